@@ -3,14 +3,15 @@
 SHELL := bash
 PORT ?= 8080
 export TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/faultfinder/tools
-export PATH := $(TOOLS)/bin:$(TOOLS)/trunk/bin:$(TOOLS)/rust/bin:$(PATH)
+export PATH := $(TOOLS)/bin:$(TOOLS)/trunk/bin:$(TOOLS)/rust/bin:$(TOOLS)/binaryen/bin:$(TOOLS)/node/bin:$(PATH)
 
 # One profile for everything, so that Burn is compiled once for each target.
 CARGO_FLAGS := --release --locked
 WEB_PACKAGES := -p faultfinder-app -p faultfinder-worker
+BUILT := $(or $(CARGO_TARGET_DIR),target)/release
 SITE_TESTS := cargo test $(CARGO_FLAGS) -p faultfinder-site-tests -- --test-threads=1
 
-.PHONY: serve dist test test-full lint web-tools
+.PHONY: serve dist page package test test-full lint web-tools
 .NOTPARALLEL:
 
 serve: web-tools
@@ -19,6 +20,17 @@ serve: web-tools
 dist: web-tools
 	trunk build
 
+# For a program that `cargo install` built. BESIDE is its folder.
+page: dist
+	test -x "$(BESIDE)/faultfinder"
+	rm -rf "$(BESIDE)/faultfinder-page.new"
+	cp -R "$(BUILT)/faultfinder-page" "$(BESIDE)/faultfinder-page.new"
+	rm -rf "$(BESIDE)/faultfinder-page"
+	mv "$(BESIDE)/faultfinder-page.new" "$(BESIDE)/faultfinder-page"
+
+package: dist
+	scripts/package.sh "$(BUILT)" "$(BUILT)"
+
 test: lint dist
 	cargo test $(CARGO_FLAGS)
 	scripts/install.sh browser
@@ -26,16 +38,20 @@ test: lint dist
 
 test-full: test
 	cargo test $(CARGO_FLAGS) -- --ignored
+	scripts/install.sh firefox
 	$(SITE_TESTS) --ignored
 
 lint:
-	scripts/install.sh wasm_target linters
+	scripts/install.sh wasm_target linters node_packages
 	cargo fmt --all --check
 	shellcheck scripts/*.sh .ci/run
+	web/node_modules/.bin/eslint --max-warnings 0
+	web/node_modules/.bin/tsc -p web/tsconfig.json
+	web/node_modules/.bin/tsc -p web/tsconfig.worker.json
 	cargo clippy $(CARGO_FLAGS) --workspace --all-targets -- -D warnings
 	cargo clippy $(CARGO_FLAGS) $(WEB_PACKAGES) --all-targets --all-features --target wasm32-unknown-unknown -- -D warnings
 
 # Trunk runs Cargo offline, so the crates are fetched first.
 web-tools:
-	scripts/install.sh wasm_target trunk wasm_bindgen
+	scripts/install.sh wasm_target trunk wasm_bindgen wasm_opt
 	cargo fetch --locked

@@ -3,6 +3,7 @@
 set -euo pipefail
 
 readonly TRUNK_VERSION=0.21.14
+readonly BINARYEN_VERSION=121
 readonly WASM=wasm32-unknown-unknown
 
 has() { command -v "$1" >/dev/null; }
@@ -58,6 +59,33 @@ install_wasm_bindgen() {
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && return
   announce "wasm-bindgen $version"
   from_source wasm-bindgen-cli --version "$version" --bin wasm-bindgen
+}
+
+# Debian 12's binaryen is too old for what wasm-bindgen writes.
+install_wasm_opt() {
+  local version
+  version=$(wasm-opt --version 2>/dev/null | cut -d ' ' -f 3) || true
+  [ "${version:-0}" -ge 116 ] && return
+  announce wasm-opt
+  from_conda_forge binaryen binaryen=$BINARYEN_VERSION || from_source wasm-opt --version 0.116.1
+}
+
+install_node_packages() {
+  if ! has npm || ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'; then
+    announce Node.js
+    from_conda_forge node nodejs=22 || from_system npm node
+  fi
+  npm ls --prefix web &>/dev/null && return
+  announce "ESLint, TypeScript, axe-core and jsQR"
+  npm install --prefix web --no-package-lock --no-audit --no-fund --ignore-scripts
+}
+
+install_firefox() {
+  for browser in "${FIREFOX:-}" firefox-esr firefox; do
+    has "$browser" && return
+  done
+  announce "Firefox (to use another, set FIREFOX to its path)"
+  from_system firefox-esr firefox
 }
 
 install_linters() {

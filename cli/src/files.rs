@@ -28,6 +28,12 @@ pub fn with_extension(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(in_folder(folder)?.into_iter().filter(|file| file.extension().is_some_and(|own| own == extension)).collect())
 }
 
+/// Links are followed, so that a package's program can be linked into a folder on the `PATH`.
+pub fn beside_program(name: &str) -> Result<PathBuf> {
+    let program = std::env::current_exe().and_then(fs::canonicalize).context("the program can't find itself")?;
+    Ok(program.with_file_name(name))
+}
+
 fn unreadable(path: &Path) -> String {
     format!("{} can't be read", path.display())
 }

@@ -26,7 +26,7 @@ use store::Store;
 #[derive(Parser)]
 #[command(name = "faultfinder", version)]
 struct Arguments {
-    /// Where the models are kept. Missing ones are downloaded into it [default: the user's cache folder]
+    /// Where the models are kept. Missing ones are downloaded into it [default: faultfinder-models beside the program, or else the user's cache folder]
     #[arg(long, global = true, value_name = "DIR", env = "FAULTFINDER_MODELS")]
     models: Option<PathBuf>,
 

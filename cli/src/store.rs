@@ -54,8 +54,11 @@ pub struct Store {
 impl Store {
     pub fn new(folder: Option<PathBuf>) -> Result<Self> {
         let default = || Some(dirs::cache_dir()?.join("faultfinder").join("models"));
-        let folder =
-            folder.or_else(default).context("there is no cache folder for the models: name one with --models DIR")?;
+        let packaged = || crate::files::beside_program("faultfinder-models").ok().filter(|folder| folder.is_dir());
+        let folder = folder
+            .or_else(packaged)
+            .or_else(default)
+            .context("there is no cache folder for the models: name one with --models DIR")?;
         Ok(Self { folder, hub: HUB.to_owned() })
     }
 

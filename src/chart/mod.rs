@@ -148,6 +148,12 @@ impl Chart {
         self.about.notice.as_deref()
     }
 
+    /// Whom to turn to when the chart is no help, and perhaps a link to them.
+    #[doc(hidden)]
+    pub fn contact(&self) -> Option<(&str, Option<&Link>)> {
+        self.about.contact.as_ref().map(|contact| (contact.text.as_str(), contact.link.as_ref()))
+    }
+
     /// Every picture, so that a host can fetch them before any answer is given.
     pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
         self.nodes.iter().filter_map(|node| node.extras.picture.as_ref())

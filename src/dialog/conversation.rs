@@ -18,9 +18,9 @@ use crate::{
 /// One user's way through a catalogue. Clones are cheap, and go on independently.
 #[derive(Debug, Clone)]
 pub struct Conversation {
-    catalogue: Catalogue,
+    pub(super) catalogue: Catalogue,
     /// Never empty: the first is the opening, which no move caused.
-    exchanges: Vec<Rc<Exchange>>,
+    pub(super) exchanges: Vec<Rc<Exchange>>,
     scorers: Scorers,
 }
 
@@ -133,6 +133,7 @@ impl Conversation {
             return Err(Error::NothingToUndo);
         }
         self.exchanges.pop();
+        self.drop_outdated();
         Ok(self.turn())
     }
 

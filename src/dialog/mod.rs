@@ -9,6 +9,7 @@ mod place;
 mod policy;
 mod retrieve;
 mod revise;
+mod saved;
 mod stakes;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! The figures behind a turn, for people who want to see why it went as it did.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     belief::Belief,
@@ -14,7 +14,8 @@ const SHOWN: usize = 5;
 /// Less than this would be shown as 0%.
 const WORTH_SHOWING: f32 = 0.005;
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Why {
     /// How well each of the likeliest charts fits, if the message was to select one.
     pub charts: Vec<Chance>,
@@ -30,13 +31,13 @@ pub struct Why {
     pub documents: Vec<Scored>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Chance {
     pub text: String,
     pub value: f32,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Scored {
     pub text: String,
     pub content: f32,

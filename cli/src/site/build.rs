@@ -8,8 +8,8 @@ use faultfinder_wire::{CATALOGUE_FILE, MANIFEST_FILE};
 
 use super::{
     BUILT, Content, beside, packs,
-    page::{INDEX, Page},
-    write,
+    page::{INDEX, Page, is_code_folder},
+    release, settings, write,
 };
 use crate::{
     files::{in_folder, with_extension},
@@ -27,6 +27,9 @@ pub struct Options {
 
     #[command(flatten)]
     page: Page,
+
+    #[command(flatten)]
+    settings: settings::Options,
 }
 
 pub fn run(options: &Options, store: &Store) -> Result<()> {
@@ -41,6 +44,7 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
     let count = content.listed.len();
     files.extend(packs(store)?);
     files.extend(content.embedded(&files, &store.load_pretrained()?)?);
+    let files = release::sealed(files, &options.settings)?;
     write(out, &files)?;
 
     // A chart that was withdrawn must not stay in reach by its address.
@@ -48,6 +52,10 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
     earlier.extend(with_extension(&out.join(beside(MANIFEST_FILE, "")), "bin")?);
     for file in earlier.into_iter().filter(|file| is_a_site && files.keys().all(|address| out.join(address) != *file)) {
         fs::remove_file(&file).with_context(|| format!("{} can't be removed", file.display()))?;
+    }
+    let is_in_use = |folder: &PathBuf| files.keys().any(|address| out.join(address).starts_with(folder));
+    for folder in in_folder(out)?.into_iter().filter(|path| is_a_site && is_code_folder(path) && !is_in_use(path)) {
+        fs::remove_dir_all(&folder).with_context(|| format!("{} can't be removed", folder.display()))?;
     }
     let megabytes = files.values().map(|bytes| bytes.len()).sum::<usize>() / 1_000_000;
     eprintln!("Built {} (charts: {count}, size: {megabytes} MB). Any static web server can host it.", out.display());

@@ -1,8 +1,12 @@
 //! A site: the page that Trunk built, and the charts, pictures, models and embeddings that it fetches.
 
 pub mod build;
+mod http;
 mod page;
+mod release;
 pub mod serve;
+mod settings;
+mod watched;
 
 use std::{
     collections::BTreeMap,
@@ -10,9 +14,10 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use faultfinder::{Catalogue, Models, internal::author::to_json};
 use faultfinder_wire::{CATALOGUE_FILE, CATALOGUE_VERSION, CatalogueFile, MANIFEST_FILE, Manifest, ModelFile};
+use include_dir::{Dir, File};
 
 use crate::{
     charts::{self, BUNDLED},
@@ -30,17 +35,39 @@ type Files = BTreeMap<String, Arc<[u8]>>;
 
 /// The last step of `make dist`: adds the bundled charts and the models to the page.
 pub fn stock(site: &Path, store: &Store) -> Result<()> {
-    page::keep(site)?;
+    let page = page::finish(site)?;
     let listed = charts::bundled_files().map(|file| file.path().to_string_lossy().into_owned());
     let embeddings = charts::embed_bundled(&charts::load(&[])?, store, &store.load_pretrained()?)?;
     let mut files = packs(store)?;
     files.extend(indices(listed.collect(), embeddings, &files)?);
-    write(site, &files)?;
-    BUNDLED.extract(site.join(beside(CATALOGUE_FILE, ""))).context("the charts can't be written")
+    add_bundled(&BUNDLED, &mut files);
+    files.extend(page);
+    write(site, &release::sealed(files, &settings::Options::default())?)
 }
 
+fn add_bundled(folder: &Dir, files: &mut Files) {
+    let address = |file: &File| beside(CATALOGUE_FILE, &file.path().to_string_lossy());
+    files.extend(folder.files().map(|file| (address(file), file.contents().into())));
+    folder.dirs().for_each(|inner| add_bundled(inner, files));
+}
+
+/// A folder may be live while it is written, so the files that name others come last.
 fn write(site: &Path, files: &Files) -> Result<()> {
-    files.iter().try_for_each(|(address, bytes)| write_whole(&site.join(address), bytes))
+    let mut files: Vec<_> = files.iter().collect();
+    files.sort_by_key(|(address, _)| release::ENTRANCES.iter().position(|entrance| entrance == address));
+    files.into_iter().try_for_each(|(address, bytes)| write_whole(&site.join(address), bytes))
+}
+
+/// The file's ending, if it is a picture's.
+fn picture_ending(file: &Path) -> Option<String> {
+    Some(file.extension()?.to_string_lossy().to_lowercase()).filter(|ending| PICTURES.contains(&&**ending))
+}
+
+/// Adds a file under a name made of its hash, and returns that name.
+fn add_built(files: &mut Files, bytes: Vec<u8>, ending: &str) -> String {
+    let name = format!("{:.12}.{ending}", hash(&bytes));
+    files.insert(beside(CATALOGUE_FILE, &format!("{BUILT}/{name}")), bytes.into());
+    name
 }
 
 fn beside(file: &str, name: &str) -> String {
@@ -80,22 +107,17 @@ struct Content {
 impl Content {
     fn read(sources: &[PathBuf]) -> Result<Self> {
         let (mut charts, mut listed, mut files, mut pictures) = (Vec::new(), Vec::new(), Files::new(), Vec::new());
-        let mut add = |bytes: Vec<u8>, ending: &str| {
-            let name = format!("{:.12}.{ending}", hash(&bytes));
-            files.insert(beside(CATALOGUE_FILE, &format!("{BUILT}/{name}")), bytes.into());
-            name
-        };
         for source in charts::without_notes(sources) {
             for mut chart in charts::read(source)? {
                 for picture in chart.pictures_mut() {
                     let file = source.with_file_name(&picture.src);
-                    let ending = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
                     let of = || format!("{} shows the picture {:?}", source.display(), picture.src);
-                    ensure!(PICTURES.contains(&&*ending), "{}, which is none of {}", of(), PICTURES.join(", "));
-                    picture.src = add(read_bytes(&file).with_context(of)?, &ending);
+                    let ending = picture_ending(&file)
+                        .with_context(|| format!("{}, which is none of {}", of(), PICTURES.join(", ")))?;
+                    picture.src = add_built(&mut files, read_bytes(&file).with_context(of)?, &ending);
                     pictures.push(file);
                 }
-                listed.push(format!("{BUILT}/{}", add(to_json(&chart).into_bytes(), "json")));
+                listed.push(format!("{BUILT}/{}", add_built(&mut files, to_json(&chart).into_bytes(), "json")));
                 charts.push(chart);
             }
         }

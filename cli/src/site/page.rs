@@ -2,18 +2,25 @@
 //! `build` and `serve` need no wasm toolchain.
 
 use std::{
-    env, fs,
+    fs,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::{Files, write};
-use crate::files::{in_folder, read_bytes};
+use crate::{
+    files::{beside_program, in_folder, read_bytes},
+    store::hash,
+};
 
 pub const INDEX: &str = "index.html";
 const FOLDER: &str = "faultfinder-page";
+const EMBED_SCRIPT: &str = "embed.js";
+/// With a hash after it. So a page that has long been open can never load another release's worker.
+const CODE: &str = "code-";
+const HASH_LENGTH: usize = 12;
 
 #[derive(Args)]
 pub struct Page {
@@ -24,32 +31,87 @@ pub struct Page {
 
 impl Page {
     pub fn files(&self) -> Result<Files> {
-        let folder = self.folder.clone().map_or_else(beside_program, Ok)?;
-        ensure!(
-            folder.join(INDEX).is_file(),
-            "there is no page in {}: run `make dist` once in Faultfinder's source folder, or pass --page with a built site",
-            folder.display()
-        );
-        read(&folder)
+        let folder = self.folder.clone().map_or_else(|| beside_program(FOLDER), Ok)?;
+        if !folder.join(INDEX).is_file() {
+            bail!(
+                "there is no page in {}: run `make dist` once in Faultfinder's source folder, or pass --page with a built site\n\
+                 If `cargo install` built this program, run this once instead: {}",
+                folder.display(),
+                command_that_installs_it()?
+            );
+        }
+        let mut files = read(&folder, "")?;
+        let code = code_folder(&files[INDEX]).with_context(|| format!("{} can't be used", folder.display()))?;
+        files.extend(read(&folder, &code)?);
+        Ok(files)
     }
 }
 
-pub fn keep(site: &Path) -> Result<()> {
-    let folder = beside_program()?;
-    if folder.exists() {
-        fs::remove_dir_all(&folder).with_context(|| format!("{} can't be replaced", folder.display()))?;
+/// `cargo install` builds only the program, but keeps its source.
+fn command_that_installs_it() -> Result<String> {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).parent().filter(|source| source.join("Makefile").is_file());
+    Ok(format!("make -C {:?} page BESIDE={:?}", source.unwrap_or(Path::new("SOURCE_FOLDER")), beside_program("")?))
+}
+
+/// With its closing slash.
+pub fn code_folder(index: &[u8]) -> Result<String> {
+    let named = String::from_utf8_lossy(index)
+        .split("data-code=\"")
+        .nth(1)
+        .and_then(|rest| Some(rest.split_once('"')?.0.to_owned()));
+    named.filter(|name| is_code_name(name.trim_end_matches('/'))).context("its page is not of this release")
+}
+
+pub fn is_code_folder(path: &Path) -> bool {
+    path.is_dir() && path.file_name().is_some_and(|name| is_code_name(&name.to_string_lossy()))
+}
+
+fn is_code_name(name: &str) -> bool {
+    name.strip_prefix(CODE)
+        .is_some_and(|hash| hash.len() == HASH_LENGTH && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+/// Takes the files that Trunk left in `site`, returns them as they are published, and keeps a copy for `build`.
+pub fn finish(site: &Path) -> Result<Files> {
+    let built = read(site, "")?;
+    let everything: Vec<&[u8]> = built.values().map(|bytes| &**bytes).collect();
+    let code = format!("{CODE}{:.HASH_LENGTH$}/", hash(&everything.concat()));
+    let mut files = Files::new();
+    for (name, bytes) in built {
+        fs::remove_file(site.join(&name)).with_context(|| format!("{name} can't be moved"))?;
+        let text = || String::from_utf8_lossy(&bytes);
+        let edited = match name.as_str() {
+            EMBED_SCRIPT => Some(without_comments(&text())),
+            _ if name.ends_with(".html") => Some(text().replace("\"code/", &format!("\"{code}"))),
+            // Otherwise the page would hear nothing of a worker whose WebAssembly fails to load.
+            _ if name.ends_with("_loader.js") => Some(text().replace(".wasm\");", ".wasm\").catch(reportError);")),
+            _ => None,
+        };
+        let is_linked_to = [INDEX, "icon", "embed", "studio"].iter().any(|start| name.starts_with(start));
+        let address = if is_linked_to { name } else { format!("{code}{name}") };
+        files.insert(address, edited.map_or(bytes, |text| text.into_bytes().into()));
     }
-    write(&folder, &read(site)?)
+
+    let copy = beside_program(FOLDER)?;
+    if copy.exists() {
+        fs::remove_dir_all(&copy).with_context(|| format!("{} can't be replaced", copy.display()))?;
+    }
+    write(&copy, &files)?;
+    Ok(files)
 }
 
-fn beside_program() -> Result<PathBuf> {
-    Ok(env::current_exe().context("the program can't find itself")?.with_file_name(FOLDER))
+/// Drops indentation, type annotations and lines of comment. That is safe for a script with no string of several lines.
+fn without_comments(script: &str) -> String {
+    let bare: String =
+        script.split("/**").map(|piece| piece.split_once("*/").map_or(piece, |(_, code)| code)).collect();
+    let is_code = |line: &&str| !line.is_empty() && !line.starts_with("//");
+    bare.lines().map(str::trim).filter(is_code).flat_map(|line| [line, "\n"]).collect()
 }
 
-/// They are all at the top. The folders hold charts and models.
-fn read(site: &Path) -> Result<Files> {
+/// The files directly in that folder of the site.
+fn read(site: &Path, folder: &str) -> Result<Files> {
     let file = |path: PathBuf| {
-        Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), read_bytes(&path)?.into()))
+        Ok((format!("{folder}{}", path.file_name().unwrap_or_default().to_string_lossy()), read_bytes(&path)?.into()))
     };
-    in_folder(site)?.into_iter().filter(|path| path.is_file()).map(file).collect()
+    in_folder(&site.join(folder))?.into_iter().filter(|path| path.is_file()).map(file).collect()
 }

@@ -1,26 +1,28 @@
-//! `serve`: the site that `build` would write, on this machine, following the charts as they are saved.
+//! `serve`: the site that `build` would write, following the charts as they are saved, or one that it wrote.
 
 use std::{
     fs,
-    io::Cursor,
+    net::IpAddr,
     path::{Path, PathBuf},
-    sync::Arc,
     thread,
-    time::{Duration, SystemTime},
+    time::Duration,
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use faultfinder::Models;
-use faultfinder_wire::{FOLLOW_ATTRIBUTE, REVISION_FILE, Revision};
-use tiny_http::{Header, Request, Response, Server};
+use faultfinder_wire::{FOLLOW_ATTRIBUTE, MANIFEST_FILE, REVISION_FILE, Revision};
+use tiny_http::Server;
 
 use super::{
-    Content, Files, packs,
+    Content, Files,
+    http::{address_of, respond},
+    packs,
     page::{INDEX, Page},
+    release, settings,
+    watched::Watched,
 };
 use crate::{
-    charts,
     remembering::Remembering,
     store::{Store, hash},
     terminal::printable,
@@ -30,6 +32,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(250);
 
 #[derive(Args)]
 pub struct Options {
+    /// Flowcharts, or else one folder that `build` wrote
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -37,18 +40,53 @@ pub struct Options {
     #[arg(long, default_value_t = 8080)]
     port: u16,
 
+    /// The address to listen on. With 0.0.0.0, other machines can connect
+    #[arg(long, value_name = "IP", default_value = "127.0.0.1")]
+    host: IpAddr,
+
     #[command(flatten)]
     page: Page,
+
+    #[command(flatten)]
+    settings: settings::Options,
 }
 
 pub fn run(options: &Options, store: &Store) -> Result<()> {
+    match &options.files[..] {
+        [folder] if folder.is_dir() => serve_built(folder, options),
+        _ => follow_charts(options, store),
+    }
+}
+
+fn listen(Options { host, port, .. }: &Options) -> Result<Server> {
+    Server::http((*host, *port))
+        .map_err(|error| anyhow!("port {port} can't be used on {host}: {error}; try another --port"))
+}
+
+fn serve_built(folder: &Path, options: &Options) -> Result<()> {
+    let name = folder.display();
+    ensure!(folder.join(MANIFEST_FILE).is_file(), "{name} is no site: name flowcharts, or a folder that `build` wrote");
+    ensure!(options.settings == settings::Options::default(), "{name} is built already: give its settings to `build`");
+    let server = listen(options)?;
+    println!("Serving at http://{}/ until Ctrl-C.", server.server_addr());
+    loop {
+        let (request, folder) = (server.recv()?, folder.to_owned());
+        thread::spawn(move || {
+            let address = address_of(&request).unwrap_or_default();
+            respond(request, &address, fs::read(folder.join(&address)).ok().map(Into::into));
+        });
+    }
+}
+
+fn follow_charts(options: &Options, store: &Store) -> Result<()> {
     let mut watched = Watched::of(&options.files, &[]);
     let (content, mut fixed) = (Content::read(&options.files)?, options.page.files()?);
-    let server = Server::http(("127.0.0.1", options.port))
-        .map_err(|error| anyhow!("port {} can't be used: {error}; try another --port", options.port))?;
+    let server = listen(options)?;
     fixed.extend(packs(store)?);
     let index = str::from_utf8(&fixed[INDEX])?.replacen("<html", &format!("<html {FOLLOW_ATTRIBUTE}"), 1);
     fixed.insert(INDEX.to_owned(), index.into_bytes().into());
+    // The charts are no part of the release, so that a save shows at once and needs no update.
+    let fixed = release::sealed(fixed, &options.settings)?;
 
     let models = Remembering::new(store.load_pretrained()?);
     let mut changing = publish(content, &mut watched, &fixed, &models)?;
@@ -73,8 +111,7 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
             }
         }
         if let Some(request) = request {
-            let address = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
-            let address = if address.is_empty() { INDEX } else { address }.to_owned();
+            let address = address_of(&request).unwrap_or_default();
             let bytes = changing.get(&address).or(fixed.get(&address)).cloned();
             // A slow download must not hold up the others.
             thread::spawn(move || respond(request, &address, bytes));
@@ -89,49 +126,4 @@ fn publish(content: Content, watched: &mut Watched, packs: &Files, models: &impl
     let revision = Revision::Sound(hash(String::from_iter(files.keys().cloned()).as_bytes()));
     files.insert(REVISION_FILE.to_owned(), serde_json::to_vec(&revision)?.into());
     Ok(files)
-}
-
-fn respond(request: Request, address: &str, bytes: Option<Arc<[u8]>>) {
-    let header = |name: &str, value: &str| Header::from_bytes(name, value).expect("both are ASCII");
-    let kind = mime_guess::from_path(address).first_or_octet_stream();
-    // A browser that has gone away is no fault of ours.
-    drop(match bytes {
-        Some(bytes) => {
-            let (headers, length) =
-                (vec![header("Content-Type", kind.as_ref()), header("Cache-Control", "no-cache")], bytes.len());
-            request.respond(Response::new(200.into(), headers, Cursor::new(bytes), Some(length), None))
-        }
-        None => request.respond(Response::empty(404)),
-    });
-}
-
-/// Files with their times and sizes when they were last read. Looking again also notices an editor that saves by
-/// renaming, and a notes file that is new.
-struct Watched {
-    stamps: Vec<(PathBuf, Option<(SystemTime, u64)>)>,
-    pictures: Vec<PathBuf>,
-}
-
-impl Watched {
-    fn of(sources: &[PathBuf], pictures: &[PathBuf]) -> Self {
-        let files = sources.iter().flat_map(|source| [source.clone(), charts::notes_of(source)]);
-        let mut watched =
-            Self { stamps: files.map(|file| (file.clone(), stamp(&file))).collect(), pictures: Vec::new() };
-        watched.add_pictures(pictures);
-        watched
-    }
-
-    fn add_pictures(&mut self, pictures: &[PathBuf]) {
-        self.stamps.extend(pictures.iter().map(|file| (file.clone(), stamp(file))));
-        self.pictures = pictures.to_vec();
-    }
-
-    fn has_changed(&self) -> bool {
-        self.stamps.iter().any(|(file, then)| stamp(file) != *then)
-    }
-}
-
-fn stamp(file: &Path) -> Option<(SystemTime, u64)> {
-    let metadata = fs::metadata(file).ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }

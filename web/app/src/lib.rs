@@ -1,9 +1,17 @@
 //! What the page and the studio share. The conversation lives here, so that buttons work before any model has loaded.
 
 pub mod app;
+pub mod browser;
 pub mod chat;
+mod crash_guard;
 mod follower;
+mod handover;
+mod host;
+mod kiosk;
+mod session;
+mod settings;
 pub mod site;
 pub mod understanding;
 pub mod view;
+mod visit;
 pub mod worker;

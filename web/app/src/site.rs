@@ -10,6 +10,8 @@ use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{RequestCache, RequestMode, Url, UrlSearchParams};
 
+use crate::browser::set_root_data;
+
 /// The charts on offer, and the address that each came from.
 pub struct Site {
     pub catalogue: Catalogue,
@@ -24,16 +26,21 @@ pub fn parameter(name: &str) -> Option<String> {
     UrlSearchParams::new_with_str(&query).ok()?.get(name).filter(|value| !value.is_empty())
 }
 
+/// The other parameters stay, so that a kiosk or a widget remains one.
+pub fn address_without_chart() -> String {
+    let url = Url::new(&page_address()).unwrap_throw();
+    url.search_params().delete("chart");
+    url.href()
+}
+
 pub fn page_address() -> String {
     web_sys::window().and_then(|window| window.location().href().ok()).unwrap_throw()
 }
 
 /// Sets `<html data-state data-device>`.
 pub fn show_state(state: &str, device: &str) {
-    if let Some(root) = web_sys::window().and_then(|window| window.document()?.document_element()) {
-        drop(root.set_attribute("data-state", state));
-        drop(root.set_attribute("data-device", device));
-    }
+    set_root_data("state", Some(state));
+    set_root_data("device", Some(device));
 }
 
 /// Refuses other sites, since whatever this page shows appears under its host's name.

@@ -1,6 +1,10 @@
 //! The models, as seen through a worker.
 
-use std::time::Duration;
+use std::{
+    cell::{Cell, OnceCell},
+    pin::pin,
+    time::Duration,
+};
 
 use faultfinder::{Embedding, Entailment, ModelError, Models, Pair, internal::Side};
 use faultfinder_wire::{Request, Response};
@@ -13,48 +17,92 @@ use futures::{
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent};
 
-/// A worker whose code fails to load may never say so.
-const START_LIMIT: Duration = Duration::from_secs(120);
+use crate::browser;
+
+/// How long a worker may be silent while its code or a model arrives.
+const LOADING_SECONDS: u32 = 120;
+/// The same for any other request, before the allowance for each of its inputs.
+const WORKING_SECONDS: u32 = 15;
 
 pub struct Worker {
     worker: web_sys::Worker,
     /// Held from a request to its response, so that the two can't be mismatched.
     responses: Mutex<mpsc::UnboundedReceiver<Response>>,
+    /// After one failure it is not trusted again: a late response would be taken for the next request's.
+    failure: OnceCell<ModelError>,
+    slowness: u32,
+    /// Whether storage took every model that it loaded.
+    pub has_kept_models: Cell<bool>,
     _listener: Closure<dyn Fn(Event)>,
 }
 
 impl Worker {
-    pub async fn start(script: &str) -> Result<Self, ModelError> {
+    /// `slowness` multiplies the time after which it counts as hung.
+    pub async fn start(device: &str, slowness: u32) -> Result<Self, ModelError> {
+        let script = format!("{}worker-{device}_loader.js", browser::root_data("code").unwrap_or_default());
         let worker =
-            web_sys::Worker::new(script).map_err(|_| ModelError("this browser refused to start a worker".into()))?;
+            web_sys::Worker::new(&script).map_err(|_| ModelError("this browser refused to start a worker".into()))?;
         let (sender, responses) = mpsc::unbounded();
-        let stopped = format!("the worker {script} stopped");
         let listener = Closure::<dyn Fn(Event)>::new(move |event: Event| {
             let response =
                 event.dyn_ref().and_then(|event: &MessageEvent| serde_wasm_bindgen::from_value(event.data()).ok());
-            drop(sender.unbounded_send(response.unwrap_or_else(|| Response::Failed(stopped.clone()))));
+            drop(sender.unbounded_send(response.unwrap_or_else(|| Response::Failed("the worker stopped".into()))));
         });
         worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
         worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
 
-        let mut worker = Self { worker, responses: Mutex::new(responses), _listener: listener };
-        let limit = std::pin::pin!(yew::platform::time::sleep(START_LIMIT));
-        match select(worker.responses.get_mut().next(), limit).await {
-            Either::Left((Some(Response::Listening), _)) => Ok(worker),
-            _ => Err(ModelError(format!("the worker {script} didn't start"))),
+        let (responses, failure, has_kept_models) = (Mutex::new(responses), OnceCell::new(), Cell::new(true));
+        let mut worker = Self { worker, responses, failure, slowness, has_kept_models, _listener: listener };
+        match within(LOADING_SECONDS, worker.responses.get_mut().next()).await {
+            Some(Response::Listening) => Ok(worker),
+            _ => Err(ModelError(format!("the worker {script} didn't start. Check the connection, or reload the page"))),
         }
     }
 
     pub async fn ask(&self, request: &Request, on_progress: impl Fn(f32)) -> Result<Response, ModelError> {
         let mut responses = self.responses.lock().await;
-        self.worker.post_message(&serde_wasm_bindgen::to_value(request).unwrap_throw()).unwrap_throw();
-        loop {
-            match responses.next().await.ok_or_else(out_of_step)? {
-                Response::Progress(share) => on_progress(share),
-                Response::Failed(cause) => return Err(ModelError(cause)),
-                response => return Ok(response),
-            }
+        if let Some(failure) = self.failure.get() {
+            return Err(failure.clone());
         }
+        self.worker.post_message(&serde_wasm_bindgen::to_value(request).unwrap_throw()).unwrap_throw();
+        let cause = loop {
+            match within(self.slowness * patience(request), responses.next()).await {
+                Some(Response::Progress(share)) => on_progress(share),
+                Some(Response::NotKept) => self.has_kept_models.set(false),
+                Some(Response::Failed(cause)) => break cause,
+                Some(response) => return Ok(response),
+                None if matches!(request, Request::Load { .. }) => {
+                    break "loading has stalled. Check the connection, then try again".to_owned();
+                }
+                None => break "the worker stopped answering".to_owned(),
+            }
+        };
+        self.worker.terminate();
+        Err(self.failure.get_or_init(|| ModelError(cause)).clone())
+    }
+}
+
+/// The seconds of silence after which the worker counts as dead or hung. The two look the same from here.
+fn patience(request: &Request) -> u32 {
+    let inputs = match request {
+        Request::Load { .. } => return LOADING_SECONDS,
+        Request::Embed(texts) => texts.len(),
+        Request::Entail(pairs) => 3 * pairs.len(),
+        Request::Summarize(_, sequences) => sequences.len() / 10,
+    };
+    WORKING_SECONDS + inputs as u32
+}
+
+/// Counts single seconds, so that the time for which the device slept isn't held against the worker.
+async fn within<T>(seconds: u32, future: impl Future<Output = Option<T>>) -> Option<T> {
+    let limit = async {
+        for _ in 0..seconds {
+            yew::platform::time::sleep(Duration::from_secs(1)).await;
+        }
+    };
+    match select(pin!(future), pin!(limit)).await {
+        Either::Left((value, _)) => value,
+        Either::Right(_) => None,
     }
 }
 

@@ -3,8 +3,12 @@
 
 #![doc(hidden)]
 
+mod settings;
+
 use faultfinder::{Embedding, Entailment, Pair, internal::Side};
 use serde::{Deserialize, Serialize};
+
+pub use settings::{SETTINGS_FILE, Scheme, Settings, SettingsFile};
 
 pub const CATALOGUE_FILE: &str = "charts/catalogue.json";
 pub const CATALOGUE_VERSION: u32 = 1;
@@ -48,6 +52,8 @@ pub enum Response {
     Listening,
     /// The share of the models' bytes that has arrived. More responses follow.
     Progress(f32),
+    /// Storage refused a model, so the next visit downloads it again. More responses follow.
+    NotKept,
     Loaded,
     Embeddings(Vec<Embedding>),
     Entailments(Vec<Entailment>),

@@ -3,6 +3,7 @@
 #![doc(hidden)]
 
 mod download;
+mod shelf;
 
 use faultfinder::{
     ModelError, Models, Pair,

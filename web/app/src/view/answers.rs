@@ -22,7 +22,7 @@ pub fn changeable(answers: &[Answer], chat: &Chat) -> Html {
             <li>
                 {worded(given)}
                 if stands && !given.others.is_empty() {
-                    <div class="change"><span aria-hidden="true">{"Change to"}</span>{for given.others.iter().map(button)}</div>
+                    <div class="change" aria-live="off"><span aria-hidden="true">{"Change to"}</span>{for given.others.iter().map(button)}</div>
                 }
             </li>
         }

@@ -16,7 +16,7 @@ pub fn on_press(press: Press, chat: &Chat) -> Callback<MouseEvent> {
     })
 }
 
-pub fn options(chat: &Chat) -> Html {
+pub fn options(chat: &Chat, at_the_end: Html) -> Html {
     let turn = chat.conversation.turn();
     let button = |label: &str, press| {
         let is_proposed = matches!(press, Press::Option(index) if turn.proposed == Some(index));
@@ -38,14 +38,27 @@ pub fn options(chat: &Chat) -> Html {
         }
     };
     html! {
-        <div class={classes!("offer", turn.chart.is_none().then_some("charts"))}>
+        <div class={classes!("offer", turn.chart.is_none().then_some("charts"))} tabindex="-1">
             if turn.options.is_empty() {
                 <div class="options">
                     {(turn.act == Act::Resolve).then(|| button(NOT_FIXED, Press::NotFixed))}
                     {button("Start over", Press::Restart)}
+                    {at_the_end}
                 </div>
             } else {
                 {for distinct(turn.options.iter().map(category)).into_iter().map(group)}
+            }
+        </div>
+    }
+}
+
+pub fn notices(chat: &Chat) -> Html {
+    let shown: Vec<_> = chat.notices.iter().filter(|(_, is_dismissed)| !is_dismissed).collect();
+    html! {
+        <div class="notices" role="status">
+            if !shown.is_empty() {
+                <div>{for shown.iter().map(|(text, _)| html! { <p>{text}</p> })}</div>
+                <button onclick={chat.link.reform(|_| Msg::DismissNotices)}>{"OK"}</button>
             }
         </div>
     }
@@ -56,7 +69,7 @@ pub fn status(chat: &Chat) -> Html {
         Typing::Loading(share) => html! {
             <>
                 <span>{"Getting ready to read your own words. The buttons work now."}</span>
-                <progress aria-label="Loading the language models" value={(*share < 1.0).then(|| share.to_string())} />
+                <progress aria-live="off" aria-label="Loading the language models" value={(*share < 1.0).then(|| share.to_string())} />
             </>
         },
         Typing::Failed(cause) => html! {
@@ -73,10 +86,13 @@ pub fn status(chat: &Chat) -> Html {
 }
 
 pub fn composer(chat: &Chat) -> Html {
-    let onsubmit = chat.link.reform(|event: SubmitEvent| {
-        event.prevent_default();
-        Msg::Send
-    });
+    // A sandboxed frame may not submit forms, and then fires no event for it.
+    let link = chat.link.clone();
+    let onkeydown = move |event: KeyboardEvent| {
+        if event.key() == "Enter" && !event.is_composing() && !event.repeat() {
+            link.emit(Msg::Send);
+        }
+    };
     let turn = chat.conversation.turn();
     let placeholder = match (&turn.chart, turn.options.is_empty()) {
         (None, _) => "Describe the problem",
@@ -85,9 +101,9 @@ pub fn composer(chat: &Chat) -> Html {
     };
     // Some browsers check spelling on a server, so that is off.
     html! {
-        <form class="composer" {onsubmit}>
-            <input type="text" ref={&chat.text_box} aria-label="Your message" {placeholder} autocomplete="off" spellcheck="false" enterkeyhint="send" dir="auto" />
-            <button type="submit" aria-label="Send" disabled={matches!(chat.typing, Typing::Failed(_))}>{icon("", "M12 19V5m-6 6 6-6 6 6")}</button>
-        </form>
+        <div class="composer">
+            <input type="text" ref={&chat.text_box} aria-label="Your message" {placeholder} {onkeydown} autocomplete="off" spellcheck="false" enterkeyhint="send" dir="auto" />
+            <button onclick={chat.link.reform(|_| Msg::Send)} aria-label="Send" disabled={matches!(chat.typing, Typing::Failed(_))}>{icon("", "M12 19V5m-6 6 6-6 6 6")}</button>
+        </div>
     }
 }

@@ -1,58 +1,43 @@
 //! Draws the page. Text from users and charts only ever becomes text nodes.
 
+mod about;
 mod answers;
 mod controls;
+mod frame;
+mod handover;
+mod qr;
 mod transcript;
 mod why;
 
-use faultfinder::Chart;
+use faultfinder::{Chart, internal::Link};
 use yew::prelude::*;
 
-use crate::{
-    app::App,
-    chat::{Chat, Msg, Press},
-    follower::Follower,
-};
+use crate::chat::{Chat, Msg, Press};
+pub(crate) use frame::page;
 
-pub fn page(app: &App) -> Html {
-    let (tools, content) = match app {
-        App::Loading => (Html::default(), html! { <p class="splash" role="status">{"Loading…"}</p> }),
-        App::Broken(cause) => (Html::default(), broken(cause)),
-        App::Open(chat) => (tools(chat), html! { <>{conversation(chat)}{path(chat)}</> }),
+/// What the page adds to a conversation, and the studio doesn't.
+#[derive(Default)]
+pub struct Extras {
+    /// Buttons for when there is nothing left to answer.
+    pub at_the_end: Html,
+    pub privacy: Option<Html>,
+}
+
+pub fn heading(name: &str, logo: Option<&str>) -> Html {
+    let logo = match logo {
+        Some(address) => html! { <img class="own-logo" src={address.to_owned()} alt="" /> },
+        None => icon("logo", "M12 5v7m0 0H6v7m6-7h6v7M12 5h.01M6 19h.01M18 19h.01"),
     };
-    html! {
-        <div class="page">
-            <header class="top">
-                {heading("Faultfinder")}
-                {tools}
-            </header>
-            <Follower />
-            <main>{content}</main>
-        </div>
-    }
+    html! { <h1>{logo}<span>{name}</span></h1> }
 }
 
-pub fn heading(name: &'static str) -> Html {
-    html! { <h1>{icon("logo", "M12 5v7m0 0H6v7m6-7h6v7M12 5h.01M6 19h.01M18 19h.01")}<span>{name}</span></h1> }
-}
-
-fn broken(cause: &str) -> Html {
-    html! {
-        <div class="splash" role="alert">
-            <h2>{"This guide can't be opened"}</h2>
-            <p>{cause}</p>
-            <a href="?">{"See all guides"}</a>
-        </div>
-    }
-}
-
-pub fn tools(chat: &Chat) -> Html {
-    let untouched = chat.conversation.transcript().len() == 1 && chat.waiting.is_empty();
+pub fn tools(chat: &Chat, more: Html) -> Html {
     let press = |press| chat.link.reform(move |_| Msg::Press(press));
     html! {
         <nav aria-label="Conversation">
-            <button disabled={untouched} onclick={press(Press::Back)}>{icon("", "M9 5 4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3")}{"Back"}</button>
-            <button disabled={untouched} onclick={press(Press::Restart)}>{icon("", "M4 4v5h5M4.6 9A8 8 0 1 1 4 13")}{"Restart"}</button>
+            <button disabled={chat.is_untouched()} onclick={press(Press::Back)}>{icon("", "M9 5 4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3")}{"Back"}</button>
+            <button disabled={chat.is_fresh()} onclick={press(Press::Restart)}>{icon("", "M4 4v5h5M4.6 9A8 8 0 1 1 4 13")}{"Restart"}</button>
+            {more}
             <button class="path-toggle" aria-controls="path" aria-expanded={chat.path_open.to_string()} onclick={chat.link.reform(|_| Msg::TogglePath)}>
                 {icon("", "M9 6h11M9 12h11M9 18h11M4 6h.01M4 12h.01M4 18h.01")}{"Path"}
             </button>
@@ -60,24 +45,38 @@ pub fn tools(chat: &Chat) -> Html {
     }
 }
 
-pub fn conversation(chat: &Chat) -> Html {
+pub fn conversation(chat: &Chat, extras: Extras) -> Html {
     html! {
         <section class="chat" aria-label="Conversation">
-            <div class="scroller" ref={&chat.scroller} tabindex="0">
+            <div class="scroller" ref={&chat.scroller} tabindex="0" role="group" aria-label="Messages">
                 {transcript::transcript(chat)}
-                {controls::options(chat)}
+                {controls::options(chat, extras.at_the_end)}
             </div>
             <div class="dock">
+                {controls::notices(chat)}
                 {controls::status(chat)}
                 {controls::composer(chat)}
-                <p class="small-print">{"Nothing you type leaves this device. "}{notices(chat)}</p>
+                <p class="small-print">{small_print(chat)}{" "}{extras.privacy.unwrap_or_else(|| STAYS_HERE.into())}</p>
             </div>
         </section>
     }
 }
 
+const STAYS_HERE: &str = "Nothing you type leaves this device.";
+
+/// A kiosk shows where a link leads, and doesn't follow it.
+fn link(link: &Link, chat: &Chat) -> Html {
+    html! {
+        if chat.links_work {
+            <a href={link.url.clone()} target="_blank" rel="noopener noreferrer">{&link.label}</a>
+        } else {
+            {&link.label}{": "}{link.url.trim_start_matches("mailto:").trim_start_matches("tel:")}
+        }
+    }
+}
+
 /// The selected chart's notice, or until then those of all charts.
-fn notices(chat: &Chat) -> String {
+fn small_print(chat: &Chat) -> String {
     let charts = chat.conversation.chart().map_or(chat.site.catalogue.charts(), std::slice::from_ref);
     distinct(charts.iter().filter_map(Chart::notice)).join(" ")
 }

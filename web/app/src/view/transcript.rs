@@ -6,7 +6,7 @@ use faultfinder::{
 };
 use yew::prelude::*;
 
-use super::{answers, icon, why::why};
+use super::{answers, icon, link, why::why};
 use crate::chat::{Chat, Typing};
 
 /// A bubble shows this much of a message that was too long to be read.
@@ -34,7 +34,8 @@ pub fn transcript(chat: &Chat) -> Html {
         entries.enumerate().map(exchange).chain(chat.waiting.iter().zip(count..).map(waiting)).collect();
     html! {
         <>
-            <div class="log" role="log" aria-label="Transcript" aria-busy={(!chat.waiting.is_empty()).to_string()}>{exchanges}</div>
+            <div class="log" role="log" aria-label="Transcript" aria-relevant="additions" aria-busy={(!chat.waiting.is_empty()).to_string()}>{exchanges}</div>
+            <p class="unseen reminder" aria-live="polite">{&chat.reminder}</p>
             if !chat.waiting.is_empty() {
                 <p class="thinking">
                     {if matches!(chat.typing, Typing::Ready(_)) { "Reading…" } else { "I'll read that as soon as I've finished loading." }}
@@ -49,7 +50,7 @@ fn said(text: &str) -> Html {
         text.char_indices().nth(LONGEST_SHOWN).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]));
     html! {
         if !text.trim().is_empty() {
-            <p class="said" dir="auto"><span class="unseen">{"You: "}</span>{shown}</p>
+            <p class="said" dir="auto" aria-live="off"><span class="unseen">{"You: "}</span>{shown}</p>
         }
     }
 }
@@ -92,8 +93,6 @@ fn part(part: &Part, turn: &Turn, chat: &Chat) -> Html {
                 None => html! { <p class="hint">{"Picture: "}{&picture.alt}</p> },
             }
         }
-        Part::Link(link) => {
-            html! { <p><a href={link.url.clone()} target="_blank" rel="noopener noreferrer">{&link.label}</a></p> }
-        }
+        Part::Link(each) => html! { <p>{link(each, chat)}</p> },
     }
 }

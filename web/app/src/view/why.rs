@@ -14,14 +14,14 @@ pub fn why(why: &Why) -> Html {
         html! { <tr><th scope="row">{&each.text}</th>{for [each.content, each.structure, each.score].map(percent)}</tr> }
     };
     html! {
-        <details class="why">
+        <details class="why" aria-live="off">
             <summary>{"Why?"}</summary>
             <div>
                 {for why.sections().into_iter().map(section)}
                 if !why.documents.is_empty() {
                     <table>
                         <caption>{"The best-scoring parts of the guide"}</caption>
-                        <thead><tr><td />{for ["Content", "Structure", "Both"].map(|name| html! { <th scope="col">{name}</th> })}</tr></thead>
+                        <thead><tr><th scope="col"><span class="unseen">{"Part"}</span></th>{for ["Content", "Structure", "Both"].map(|name| html! { <th scope="col">{name}</th> })}</tr></thead>
                         <tbody>{for why.documents.iter().map(scored)}</tbody>
                     </table>
                 }

@@ -1,14 +1,8 @@
-//! Files from the user's device, and to it.
-
-use std::time::Duration;
+//! Files from the user's device.
 
 use faultfinder::internal::author::{MAX_FILE_BYTES, NOTES_ENDING};
-use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Blob, File, FileList, HtmlElement, Url};
-
-/// Some browsers read a download's address well after the click.
-const ADDRESS_LIFE: Duration = Duration::from_secs(60);
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{File, FileList};
 
 pub struct Opened {
     /// Its name and text.
@@ -45,18 +39,4 @@ async fn text_of(file: &File) -> Result<String, String> {
     let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| format!("{name} couldn't be read."))?;
     String::from_utf8(js_sys::Uint8Array::new(&buffer).to_vec())
         .map_err(|_| format!("{name} is not UTF-8 text. Open the diagram's source, not a picture of it."))
-}
-
-pub fn download(name: &str, text: &str) -> Result<(), JsValue> {
-    let blob = Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into()))?;
-    let address = Url::create_object_url_with_blob(&blob)?;
-    let link = web_sys::window().and_then(|window| window.document()).unwrap_throw().create_element("a")?;
-    link.set_attribute("href", &address)?;
-    link.set_attribute("download", name)?;
-    link.unchecked_into::<HtmlElement>().click();
-    spawn_local(async move {
-        yew::platform::time::sleep(ADDRESS_LIFE).await;
-        drop(Url::revoke_object_url(&address));
-    });
-    Ok(())
 }

@@ -7,6 +7,7 @@ use faultfinder::{
     internal::author::{Finding, Imported, Source, import, to_json},
 };
 use faultfinder_app::{
+    browser,
     chat::{self, Chat, Typing},
     site::Site,
 };
@@ -179,7 +180,7 @@ impl Studio {
         // The latest keys may not have been read yet.
         self.read(false);
         let chart = self.reading.chart();
-        if self.refusal.is_none() && files::download(&format!("{}.json", chart.name()), &to_json(chart)).is_err() {
+        if self.refusal.is_none() && browser::download(&format!("{}.json", chart.name()), &to_json(chart)).is_err() {
             self.mishap = Some("This browser refused the download.".to_owned());
         }
     }

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::{
     graph::{Graph, Item},
     layout::{Arrow, Frame, Layout},
-    text::{FONT, LINE_HEIGHT},
+    text::LINE_HEIGHT,
 };
 
 /// All by the nodes' ids.
@@ -40,7 +40,7 @@ pub fn svg(graph: &Graph, layout: &Layout, marks: &Marks, scale: f64) -> Html {
     };
     let Layout { width, height, arrows, boxes, .. } = layout;
     html! {
-        <svg viewBox={format!("0 0 {width} {height}")} width={(width * scale).to_string()} height={(height * scale).to_string()} style={format!("font: {FONT}")}>
+        <svg viewBox={format!("0 0 {width} {height}")} width={(width * scale).to_string()} height={(height * scale).to_string()}>
             <defs>{head("head")}{head("walked-head")}</defs>
             <g>{for arrows.iter().map(line)}</g>
             <g>{for arrows.iter().filter(|arrow| !arrow.label.text.lines.is_empty()).map(label)}</g>

@@ -4,7 +4,8 @@ use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 /// The drawing takes its font from here, so that what is measured is what is shown.
-pub const FONT: &str = "13px Inter, system-ui, sans-serif";
+/// As in `studio.css`.
+const FONT: &str = "13px Inter, system-ui, sans-serif";
 pub const LINE_HEIGHT: f64 = 17.0;
 const WIDEST_LINE: f64 = 150.0;
 const MOST_LINES: usize = 7;

@@ -6,7 +6,7 @@ mod source;
 use std::rc::Rc;
 
 use faultfinder::internal::author::{Imported, Severity};
-use faultfinder_app::view::{conversation, heading, icon, tools};
+use faultfinder_app::view::{Extras, conversation, heading, icon, tools};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::{html::Scope, prelude::*};
 
@@ -25,7 +25,7 @@ pub fn page(studio: &Studio, link: &Scope<Studio>) -> Html {
     });
     html! {
         <div class={classes!("page", "studio", studio.refusal.is_some().then_some("outdated"))} {ondragover} {ondrop}>
-            <header class="top">{heading("Faultfinder Studio")}{file_tools(studio, link)}</header>
+            <header class="top">{heading("Faultfinder Studio", None)}{file_tools(studio, link)}</header>
             <div role="alert">
                 if let Some(mishap) = &studio.mishap {
                     <p class="banner">{mishap}</p>
@@ -34,8 +34,8 @@ pub fn page(studio: &Studio, link: &Scope<Studio>) -> Html {
             <main>
                 {chart(studio, link)}
                 <div class="panel talk">
-                    <div class="bar"><h2>{"Try it"}</h2>{tools(&studio.chat)}</div>
-                    {conversation(&studio.chat)}
+                    <div class="bar"><h2>{"Try it"}</h2>{tools(&studio.chat, Html::default())}</div>
+                    {conversation(&studio.chat, Extras::default())}
                 </div>
                 {source::source(studio, link)}
                 {findings::findings(studio, link)}

@@ -1,5 +1,7 @@
 //! A conversation's state on the screen, and what each event does to it.
 
+mod typing;
+
 use std::{collections::VecDeque, rc::Rc};
 
 use faultfinder::Conversation;
@@ -8,11 +10,15 @@ use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::{
+    browser,
     site::{self, Pictures, Site},
-    understanding::{self, Understanding},
 };
+pub use typing::Typing;
+use typing::{Attempt, Loader};
 
 pub const NOT_FIXED: &str = "That didn't fix it";
+pub const STORAGE_REFUSES: &str = "This browser's storage is full or blocked, so a reload may lose this conversation \
+    and download the models again. To avoid that, free some space or allow this site to keep data.";
 
 pub struct Chat {
     /// Reaches [`Self::update`] by way of the component that owns the chat.
@@ -20,23 +26,31 @@ pub struct Chat {
     pub site: Rc<Site>,
     pub pictures: Pictures,
     pub conversation: Conversation,
+    /// Where starting over leads.
+    opening: Conversation,
+    /// Goes up whenever the conversation or the waiting messages change.
+    pub revision: u32,
     pub typing: Typing,
+    loader: Loader,
     /// Sent, and not yet answered. The first is being read if typing is ready.
     pub waiting: VecDeque<String>,
     /// Counts the moves by button, each of which outdates a reading that is under way.
     presses: u32,
+    /// Messages on their way back into the text box.
+    returned: Vec<String>,
+    /// What went wrong but stops nothing, with whether it was dismissed.
+    pub notices: Vec<(String, bool)>,
+    /// For screen readers, when the reply to answer is an earlier one again.
+    pub reminder: String,
+    /// Otherwise links are shown as text.
+    pub links_work: bool,
     pub path_open: bool,
     pub text_box: NodeRef,
     pub scroller: NodeRef,
     pub latest: NodeRef,
     must_scroll: bool,
-}
-
-pub enum Typing {
-    /// With the share of the models that has arrived.
-    Loading(f32),
-    Ready(Rc<Understanding>),
-    Failed(String),
+    /// The user pressed a button that may now be gone.
+    must_keep_focus: bool,
 }
 
 pub enum Msg {
@@ -47,6 +61,7 @@ pub enum Msg {
     Read { presses: u32, result: Result<Conversation, String> },
     Press(Press),
     TogglePath,
+    DismissNotices,
 }
 
 #[derive(Clone, Copy)]
@@ -61,9 +76,18 @@ pub enum Press {
 impl Chat {
     pub fn open(site: Site, link: Callback<Msg>) -> Self {
         let site = Rc::new(site);
+        let opening = Conversation::new(site.catalogue.clone()).with_opening_shown();
         let mut chat = Self {
             link,
-            conversation: Conversation::new(site.catalogue.clone()).with_opening_shown(),
+            conversation: opening.clone(),
+            opening,
+            revision: 0,
+            loader: Loader::default(),
+            returned: Vec::new(),
+            notices: Vec::new(),
+            reminder: String::new(),
+            links_work: true,
+            must_keep_focus: false,
             site: site.clone(),
             pictures: Pictures::new(),
             typing: Typing::Loading(0.0),
@@ -76,32 +100,69 @@ impl Chat {
             must_scroll: false,
         };
         chat.send_future(async move { Msg::PicturesFetched(site.fetch_pictures().await) });
-        chat.load_models(false);
+        chat.load_models(Attempt::First);
         chat
     }
 
-    /// Goes on with another conversation, and keeps the models.
+    /// Goes on with another conversation on other charts, and keeps the models.
     pub fn replace(&mut self, site: Site, conversation: Conversation) {
-        self.interrupt();
+        self.opening = Conversation::new(site.catalogue.clone()).with_opening_shown();
         self.site = Rc::new(site);
+        self.begin(conversation);
+    }
+
+    pub fn begin(&mut self, conversation: Conversation) {
+        self.interrupt();
         self.conversation = conversation;
     }
 
+    /// Starts over for another person, so not even a draft is left.
+    pub fn wipe(&mut self) {
+        self.begin(self.opening.clone());
+        self.returned.clear();
+        self.notices.clear();
+        self.take_draft();
+        if matches!(self.typing, Typing::Failed(_)) {
+            self.load_models(Attempt::First);
+        }
+    }
+
+    /// Whether the user has made no move, and sent no message.
+    pub fn is_untouched(&self) -> bool {
+        self.conversation.transcript().len() == 1 && self.waiting.is_empty()
+    }
+
+    /// Whether a reload would lose nothing.
+    pub fn is_fresh(&self) -> bool {
+        self.is_untouched() && self.conversation.turn().chart == self.opening.turn().chart
+    }
+
+    /// Each text is shown once.
+    pub fn notify(&mut self, text: &str) {
+        if self.notices.iter().all(|(given, _)| given != text) {
+            self.notices.push((text.to_owned(), false));
+        }
+    }
+
     pub fn update(&mut self, message: Msg) {
+        self.must_keep_focus |= matches!(message, Msg::Press(_) | Msg::Retry | Msg::DismissNotices);
         match message {
             Msg::PicturesFetched(pictures) => self.pictures = pictures,
             Msg::Typing(typing) => self.set_typing(typing),
-            Msg::Retry => self.load_models(true),
-            Msg::Send => self.send(),
+            Msg::Retry => self.load_models(Attempt::Retry),
+            Msg::Send if matches!(self.typing, Typing::Failed(_)) => {}
+            Msg::Send => self.enqueue(self.take_draft()),
             Msg::Read { presses, result: Ok(conversation) } if presses == self.presses => {
                 self.conversation = conversation;
                 self.waiting.pop_front();
-                self.must_scroll = true;
+                self.loader.note_success();
+                self.note_change();
                 self.read_next();
             }
-            Msg::Read { result: Err(cause), .. } => self.set_typing(Typing::Failed(cause)),
+            Msg::Read { result: Err(cause), .. } => self.recover(cause),
             Msg::Press(press) => self.press(press),
             Msg::TogglePath => self.path_open = !self.path_open,
+            Msg::DismissNotices => self.notices.iter_mut().for_each(|(_, is_dismissed)| *is_dismissed = true),
             Msg::Read { .. } => {}
         }
     }
@@ -111,34 +172,27 @@ impl Chat {
         spawn_local(async move { link.emit(message.await) });
     }
 
-    fn load_models(&mut self, avoid_gpu: bool) {
-        self.typing = Typing::Loading(0.0);
-        let (site, link) = (self.site.clone(), self.link.clone());
-        self.send_future(async move {
-            let on_progress = |share| link.emit(Msg::Typing(Typing::Loading(share)));
-            let loaded = understanding::load(&site.catalogue, avoid_gpu, on_progress).await;
-            Msg::Typing(loaded.map_or_else(Typing::Failed, |understanding| Typing::Ready(Rc::new(understanding))))
-        });
-    }
-
-    fn set_typing(&mut self, typing: Typing) {
-        self.typing = typing;
-        match self.typing {
-            Typing::Failed(_) => self.withdraw_waiting(),
-            _ => self.read_next(),
-        }
-    }
-
-    fn send(&mut self) {
-        let Some(text_box) = self.text_box.cast::<HtmlInputElement>() else { return };
-        if matches!(self.typing, Typing::Failed(_)) {
-            return;
-        }
-        self.waiting.push_back(text_box.value());
+    fn take_draft(&self) -> String {
+        let Some(text_box) = self.text_box.cast::<HtmlInputElement>() else { return String::new() };
+        let draft = text_box.value();
         text_box.set_value("");
-        self.must_scroll = true;
+        draft
+    }
+
+    pub fn enqueue(&mut self, text: String) {
+        self.waiting.push_back(text);
+        self.note_change();
         if self.waiting.len() == 1 {
             self.read_next();
+        }
+    }
+
+    /// A message that isn't the user's may open a conversation. It mustn't answer a later question for them.
+    pub fn suggest(&mut self, text: String) {
+        if self.is_untouched() && !matches!(self.typing, Typing::Failed(_)) {
+            self.enqueue(text);
+        } else {
+            self.returned.push(text);
         }
     }
 
@@ -162,27 +216,44 @@ impl Chat {
             Press::NotFixed => self.conversation.not_fixed(NOT_FIXED),
             Press::Back if had_waiting => {}
             Press::Back => drop(self.conversation.back()),
-            Press::Restart => self.conversation = self.conversation.clone().with_opening_shown(),
+            Press::Restart => self.conversation = self.opening.clone(),
+        }
+        if matches!(press, Press::Back | Press::Restart) {
+            self.reminder = format!("Back at: {}", self.conversation.turn().text);
         }
     }
 
     fn interrupt(&mut self) {
         self.presses += 1;
-        self.must_scroll = true;
         self.path_open = false;
         self.withdraw_waiting();
+        self.note_change();
+    }
+
+    fn note_change(&mut self) {
+        self.revision += 1;
+        self.must_scroll = true;
+        self.reminder.clear();
     }
 
     /// Unread messages go back into the text box: read later, they would answer another question.
     fn withdraw_waiting(&mut self) {
-        if let Some(text_box) = self.text_box.cast::<HtmlInputElement>().filter(|_| !self.waiting.is_empty()) {
-            let texts: Vec<String> = self.waiting.drain(..).chain([text_box.value()]).collect();
-            text_box.set_value(texts.join(" ").trim());
+        if !self.waiting.is_empty() {
+            self.returned.extend(self.waiting.drain(..));
+            self.note_change();
         }
     }
 
     /// For the owner to call after each rendering.
     pub fn rendered(&mut self) {
+        if let Some(text_box) = self.text_box.cast::<HtmlInputElement>().filter(|_| !self.returned.is_empty()) {
+            let texts: Vec<String> = self.returned.drain(..).chain([text_box.value()]).collect();
+            text_box.set_value(texts.join(" ").trim());
+        }
+        // From there, Tab leads to the first of the new buttons.
+        if std::mem::take(&mut self.must_keep_focus) && browser::is_focus_lost() {
+            browser::focus_first(".offer");
+        }
         self.scroll_if_needed();
         match &self.typing {
             Typing::Ready(understanding) => site::show_state("ready", understanding.device),

@@ -1,0 +1,48 @@
+//! Reads a request's address, and answers it.
+
+use std::{io::Cursor, sync::Arc};
+
+use percent_encoding::percent_decode_str;
+use tiny_http::{Header, Request, Response};
+
+use super::page::INDEX;
+
+/// Within the site. `None` if it might lead out of it, or to a hidden file.
+pub fn address_of(request: &Request) -> Option<String> {
+    within_site(request.url())
+}
+
+fn within_site(url: &str) -> Option<String> {
+    let path = percent_decode_str(url.split('?').next()?).decode_utf8().ok()?;
+    let path = path.trim_start_matches('/');
+    let is_plain = !path.contains(['\\', ':']) && !path.split('/').any(|part| part.starts_with('.'));
+    is_plain.then(|| if path.is_empty() { INDEX } else { path }.to_owned())
+}
+
+pub fn respond(request: Request, address: &str, bytes: Option<Arc<[u8]>>) {
+    let header = |name: &str, value: &str| Header::from_bytes(name, value).expect("both are ASCII");
+    let kind = mime_guess::from_path(address).first_or_octet_stream();
+    // A browser that has gone away is no fault of ours.
+    drop(match bytes {
+        Some(bytes) => {
+            let (headers, length) =
+                (vec![header("Content-Type", kind.as_ref()), header("Cache-Control", "no-cache")], bytes.len());
+            request.respond(Response::new(200.into(), headers, Cursor::new(bytes), Some(length), None))
+        }
+        None => request.respond(Response::empty(404)),
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::within_site;
+
+    #[test]
+    fn no_address_leads_out_of_the_site() {
+        assert_eq!(within_site("/?chart=a").unwrap(), "index.html");
+        assert_eq!(within_site("//charts/a%20b.json").unwrap(), "charts/a b.json");
+        for url in ["/../a", "/charts/%2e%2e/%2E./a", "/.git/config", "/..%5Ca", "/C:/a", "/%ff"] {
+            assert_eq!(within_site(url), None, "{url}");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Keeps typing available: loads the models, and starts them anew when their worker fails.
+
+use std::rc::Rc;
+
+use faultfinder_wire::Request;
+
+use super::{Chat, Msg, STORAGE_REFUSES};
+use crate::{
+    crash_guard::CrashGuard,
+    understanding::{self, Understanding, WEBGPU},
+};
+
+const CRASHED: &str = "loading the language models seems to have crashed this page last time, perhaps for lack of \
+    memory. Close other tabs and apps before you try again";
+
+pub enum Typing {
+    /// With the share of the models that has arrived.
+    Loading(f32),
+    Ready(Rc<Understanding>),
+    Failed(String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Attempt {
+    /// Nobody asked for it, so it heeds a crash.
+    First,
+    /// On the CPU, since the GPU may be what failed.
+    Retry,
+}
+
+#[derive(Default)]
+pub struct Loader {
+    request: Option<Rc<Request>>,
+    /// A CPU worker was replaced, and nothing has been read since. Another would only fail the same way.
+    is_on_probation: bool,
+}
+
+impl Loader {
+    pub fn note_success(&mut self) {
+        self.is_on_probation = false;
+    }
+}
+
+impl Chat {
+    pub(super) fn load_models(&mut self, attempt: Attempt) {
+        self.typing = Typing::Loading(0.0);
+        let (site, link, request) = (self.site.clone(), self.link.clone(), self.loader.request.clone());
+        let load = async move {
+            if attempt == Attempt::First && CrashGuard::has_crashed(understanding::STAGE).await {
+                return Err(CRASHED.to_owned());
+            }
+            let request = match request {
+                Some(request) => request,
+                None => Rc::new(understanding::prepare(&site.catalogue).await?),
+            };
+            let on_progress = |share| link.emit(Msg::Typing(Typing::Loading(share)));
+            understanding::load(request, attempt == Attempt::Retry, on_progress).await
+        };
+        self.send_future(async { Msg::Typing(load.await.map(Rc::new).map_or_else(Typing::Failed, Typing::Ready)) });
+    }
+
+    pub(super) fn set_typing(&mut self, typing: Typing) {
+        match &typing {
+            Typing::Loading(_) => {}
+            Typing::Failed(_) => self.withdraw_waiting(),
+            Typing::Ready(understanding) => {
+                self.loader.request = Some(understanding.request.clone());
+                if !understanding.models.has_kept_models.get() {
+                    self.notify(STORAGE_REFUSES);
+                }
+            }
+        }
+        self.typing = typing;
+        self.read_next();
+    }
+
+    /// The waiting messages stay, and are read by the next worker.
+    pub(super) fn recover(&mut self, cause: String) {
+        // Otherwise another reading met the same failure first.
+        let Typing::Ready(understanding) = &self.typing else { return };
+        if understanding.device == WEBGPU {
+            self.notify(&format!("The GPU failed ({cause}), so the CPU has taken over. Nothing was lost."));
+        } else if std::mem::replace(&mut self.loader.is_on_probation, true) {
+            return self
+                .set_typing(Typing::Failed(format!("{cause}, even after a restart. Try again, or reload the page")));
+        } else {
+            self.notify(&format!("The language models were restarted, because {cause}. Nothing was lost."));
+        }
+        self.load_models(Attempt::Retry);
+    }
+}

@@ -1,0 +1,66 @@
+//! What a user can take away from a conversation, as plain text.
+
+use std::{cell::Cell, rc::Rc};
+
+use faultfinder::{
+    Conversation,
+    internal::{Link, Part},
+};
+use gloo_events::EventListener;
+
+use crate::browser::window;
+
+/// Mail programs cut or refuse longer addresses.
+const LONGEST_MAIL_ADDRESS: usize = 2000;
+
+pub fn transcript(name: &str, conversation: &Conversation) -> String {
+    let mut paragraphs =
+        vec![conversation.chart().map_or(name.to_owned(), |chart| format!("{name}: {}", chart.title()))];
+    for entry in conversation.transcript() {
+        paragraphs.extend(entry.said.iter().map(|said| format!("Me: {said}")));
+        paragraphs.extend(entry.read_as.iter().map(|label| format!("(Understood as: {label})")));
+        paragraphs.extend(entry.turn.warning.iter().map(|warning| format!("Safety: {warning}")));
+        paragraphs.push(format!("Guide: {}", entry.turn.text));
+    }
+    paragraphs.join("\n\n")
+}
+
+/// The outcome that the conversation stands at, with its warning and contact, and nothing that the user typed.
+pub fn outcome(conversation: &Conversation) -> Option<String> {
+    let (chart, now) = (conversation.chart()?, conversation.turn());
+    let here = conversation
+        .transcript()
+        .map(|entry| &entry.turn)
+        .filter(|turn| turn.node == now.node && turn.chart == now.chart);
+    let turn = here.filter(|turn| turn.parts.iter().any(|part| matches!(part, Part::Outcome { .. }))).last()?;
+    let worded = |link: &Link| format!("{}: {}", link.label, link.url);
+
+    let mut lines = vec![chart.title().to_owned()];
+    lines.extend(turn.warning.iter().map(|warning| format!("Safety: {warning}")));
+    for part in &turn.parts {
+        match part {
+            Part::Outcome { title, text } => lines.extend(title.iter().chain([text]).cloned()),
+            Part::Link(link) => lines.push(worded(link)),
+            _ => {}
+        }
+    }
+    if let Some((text, link)) = chart.contact() {
+        lines.extend([text.to_owned()].into_iter().chain(link.map(worded)));
+    }
+    Some(lines.join("\n"))
+}
+
+/// An email gets the transcript as its body, if that fits. A web address never does, since servers log those.
+pub fn mail_with(url: &str, transcript: &str) -> Option<String> {
+    let body = js_sys::encode_uri_component(&transcript.replace('\n', "\r\n"));
+    let address = format!("{url}{}body={}", if url.contains('?') { '&' } else { '?' }, String::from(body));
+    (url.starts_with("mailto:") && !url.contains("body=") && address.len() <= LONGEST_MAIL_ADDRESS).then_some(address)
+}
+
+/// Returns false if the browser ignored the call, as it does in a sandboxed frame.
+pub fn print() -> bool {
+    let has_begun = Rc::new(Cell::new(false));
+    let noted = has_begun.clone();
+    let _listener = EventListener::new(&window(), "beforeprint", move |_| noted.set(true));
+    window().print().is_ok() && has_begun.get()
+}

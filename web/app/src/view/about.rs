@@ -1,0 +1,31 @@
+//! Privacy, the device in use, and credit for the models and their data.
+
+use yew::prelude::*;
+
+use crate::{chat::Typing, understanding::CPU, visit::Visit};
+
+const CREDITS: [&str; 5] = [
+    "Faultfinder, under the Apache License 2.0. Its method is SA-FloNet, by Raghu, Joshi, Joshi and Mausam (2022).",
+    "The model cross-encoder/nli-deberta-v3-xsmall, quantized and adapted, under the Apache License 2.0.",
+    "The model sentence-transformers/all-MiniLM-L6-v2, quantized, under the Apache License 2.0.",
+    "Training data from FloDial, by Raghu, Agarwal, Joshi and Mausam (2021) with crowd workers, under CDLA-Sharing-1.0.",
+    "Training data from Circa, by Louis, Roth and Radlinski (2020) with crowd workers, under CC BY 4.0.",
+];
+
+pub fn about(visit: &Visit) -> Html {
+    let device = match &visit.chat.typing {
+        Typing::Ready(understanding) if understanding.device == CPU => {
+            "They run on the CPU, since WebGPU is missing, failed or was turned off. That changes no answer, and needs no action."
+        }
+        Typing::Ready(_) => "They run on the GPU.",
+        _ => "They aren't running now.",
+    };
+    html! {
+        <>
+            <p>{"Your messages are read by small language models on this device. "}{device}</p>
+            <p>{"The conversation is kept in this tab, so that it survives a reload. Restart erases it."}</p>
+            <h3>{"Made with"}</h3>
+            <ul tabindex="0" aria-label="Credits">{for CREDITS.map(|credit| html! { <li>{credit}</li> })}</ul>
+        </>
+    }
+}

@@ -1,0 +1,231 @@
+//! All that the page puts around a chat: saving it, the embedding host, the kiosk and the dialogs.
+
+use std::rc::Rc;
+
+use faultfinder::{Act, Conversation};
+use faultfinder_wire::Settings;
+use gloo_events::EventListener;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use crate::{
+    browser::{self, Dialog},
+    chat::{self, Chat, STORAGE_REFUSES, Typing},
+    host::{Command, Event, Fault, Host},
+    kiosk::{IdleClock, Idleness, WARNING_SECONDS},
+    session,
+    site::Site,
+};
+
+pub struct Visit {
+    pub link: Callback<Msg>,
+    pub chat: Chat,
+    pub settings: Rc<Settings>,
+    pub host: Option<Rc<Host>>,
+    pub panel: Option<Panel>,
+    pub dialog: NodeRef,
+    /// A kiosk has one while a visitor is at it.
+    idle_clock: Option<IdleClock>,
+    /// The chat's revision when it was last saved and reported.
+    followed: u32,
+    told_height: i32,
+    must_focus: bool,
+    _listeners: Vec<EventListener>,
+}
+
+/// What the dialog shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Panel {
+    Handover,
+    About,
+    StillThere { seconds_left: u32 },
+}
+
+pub enum Msg {
+    Chat(chat::Msg),
+    Command(Result<Command, Fault>),
+    Show(Option<Panel>),
+    Start,
+    Finish,
+    Idle(Idleness),
+    Escape,
+    Resized,
+}
+
+impl Visit {
+    pub fn open(site: Site, settings: Rc<Settings>, host: Option<Rc<Host>>, link: Callback<Msg>) -> Self {
+        let mut chat = Chat::open(site, link.reform(Msg::Chat));
+        chat.links_work = !settings.kiosk;
+        let mut visit = Self {
+            _listeners: listeners(&link),
+            link,
+            chat,
+            settings,
+            host,
+            panel: None,
+            dialog: NodeRef::default(),
+            idle_clock: None,
+            followed: 0,
+            told_height: 0,
+            must_focus: false,
+        };
+        visit.resume();
+        visit
+    }
+
+    fn resume(&mut self) {
+        let kiosk_limit = u64::from(self.settings.idle_seconds + WARNING_SECONDS);
+        match session::resume(&self.chat.site.catalogue) {
+            // A kiosk that was off for a while has a new visitor.
+            Some(Ok(resumed)) if self.settings.kiosk && resumed.age_seconds > kiosk_limit => {}
+            Some(Ok(resumed)) => {
+                self.chat.begin(resumed.conversation);
+                resumed.waiting.into_iter().for_each(|text| self.chat.enqueue(text));
+                self.leave_start_screen();
+            }
+            Some(Err(cause)) => self.chat.notify(&format!("We have to start again, because {cause}.")),
+            None => return,
+        }
+        self.save();
+    }
+
+    pub fn shows_start_screen(&self) -> bool {
+        self.settings.kiosk && self.idle_clock.is_none()
+    }
+
+    /// The host that hears of steps and outcomes.
+    pub fn listener(&self) -> Option<&Host> {
+        self.host.as_deref().filter(|_| self.settings.events)
+    }
+
+    pub fn update(&mut self, message: Msg) {
+        let has_failed = |chat: &Chat| matches!(chat.typing, Typing::Failed(_));
+        let (had_failed, before) = (has_failed(&self.chat), self.chat.conversation.clone());
+        match message {
+            Msg::Chat(message) => self.chat.update(message),
+            Msg::Command(command) => {
+                if let Err(fault) = command.and_then(|command| self.obey(command)) {
+                    self.tell(Event::Error(fault));
+                }
+            }
+            Msg::Show(panel) => self.panel = panel,
+            Msg::Start => {
+                self.leave_start_screen();
+                self.must_focus = true;
+            }
+            Msg::Finish | Msg::Idle(Idleness::Over) => self.wipe(),
+            Msg::Idle(Idleness::Warning { seconds_left }) => self.panel = Some(Panel::StillThere { seconds_left }),
+            Msg::Escape if self.panel.is_some() => {}
+            Msg::Escape if self.chat.path_open => self.chat.update(chat::Msg::TogglePath),
+            Msg::Escape => self.tell(Event::Dismiss),
+            Msg::Resized => {}
+        }
+        if has_failed(&self.chat) && !had_failed {
+            self.tell(Event::Error(Fault::TypingUnavailable));
+        }
+        if self.followed != self.chat.revision {
+            self.save();
+            self.report_move_from(&before);
+        }
+    }
+
+    fn obey(&mut self, command: Command) -> Result<(), Fault> {
+        match command {
+            Command::Restart => self.wipe(),
+            Command::Choose(name) => {
+                let chosen = Conversation::on_chart(self.chat.site.catalogue.clone(), &name);
+                self.chat.begin(chosen.map_err(|_| Fault::UnknownChart)?.with_opening_shown());
+                self.panel = None;
+                self.leave_start_screen();
+            }
+            Command::Send(text) => {
+                self.chat.suggest(text);
+                self.leave_start_screen();
+            }
+        }
+        Ok(())
+    }
+
+    fn leave_start_screen(&mut self) {
+        if self.shows_start_screen() {
+            self.idle_clock = Some(IdleClock::start(self.settings.idle_seconds, self.link.reform(Msg::Idle)));
+        }
+    }
+
+    fn wipe(&mut self) {
+        self.chat.wipe();
+        (self.panel, self.idle_clock) = (None, None);
+        // In a frame, the focus may be the host's by now.
+        self.must_focus = self.settings.kiosk && browser::document().has_focus().unwrap_or(false);
+    }
+
+    fn save(&mut self) {
+        self.followed = self.chat.revision;
+        if !session::save(&self.chat) {
+            self.chat.notify(STORAGE_REFUSES);
+        }
+    }
+
+    fn report_move_from(&self, before: &Conversation) {
+        let (before, now) = (before.turn(), self.chat.conversation.turn());
+        let has_moved = (&before.chart, &before.trail) != (&now.chart, &now.trail);
+        if let (Some(host), Some(chart), Some(node), true) = (self.listener(), &now.chart, &now.node, has_moved) {
+            host.tell(if now.act == Act::Resolve {
+                Event::Outcome { chart, node }
+            } else {
+                Event::Step { chart, node }
+            });
+        }
+    }
+
+    fn tell(&self, event: Event) {
+        if let Some(host) = &self.host {
+            host.tell(event);
+        }
+    }
+
+    pub fn rendered(&mut self) {
+        if let Some(dialog) = self.dialog.get().map(JsCast::unchecked_into::<Dialog>) {
+            match (self.panel.is_some(), dialog.open()) {
+                (true, false) => dialog.show_modal(),
+                (false, true) => dialog.close(),
+                // One panel has taken another's place.
+                (true, true) if browser::is_focus_lost() => browser::focus_first("dialog button"),
+                _ => {}
+            }
+        }
+        if std::mem::take(&mut self.must_focus) {
+            browser::focus_first(".start button, .scroller");
+        }
+        self.chat.rendered();
+        self.tell_height();
+        // An update reloads the page, which a host wouldn't expect.
+        let is_idle =
+            if self.settings.kiosk { self.shows_start_screen() } else { self.chat.is_fresh() && self.panel.is_none() };
+        browser::set_root_data("busy", (!is_idle || self.host.is_some()).then_some(""));
+    }
+
+    /// Only the opening is measured, since a later height would give away which replies were shown.
+    fn tell_height(&mut self) {
+        let Some(scroller) = self.chat.scroller.cast::<HtmlElement>().filter(|_| self.chat.is_fresh()) else { return };
+        let (Some(last), Some(body)) = (scroller.last_element_child(), browser::document().body()) else { return };
+        let last: HtmlElement = last.unchecked_into();
+        let height = body.offset_height() - scroller.offset_height() + last.offset_top() + last.offset_height();
+        if scroller.offset_width() > 0 && std::mem::replace(&mut self.told_height, height) != height {
+            self.tell(Event::Resize(height));
+        }
+    }
+}
+
+fn listeners(link: &Callback<Msg>) -> Vec<EventListener> {
+    let (for_keys, for_size) = (link.clone(), link.clone());
+    vec![
+        EventListener::new(&browser::document(), "keydown", move |event| {
+            if event.dyn_ref().is_some_and(|event: &KeyboardEvent| event.key() == "Escape") {
+                for_keys.emit(Msg::Escape);
+            }
+        }),
+        EventListener::new(&browser::window(), "resize", move |_| for_size.emit(Msg::Resized)),
+    ]
+}

@@ -1,0 +1,80 @@
+// The page's side of the service worker: registers it, names the files in use, and lets an update in when no tab is busy.
+
+const root = document.documentElement;
+const LOOK_FOR_UPDATE_MS = 60 * 60 * 1000;
+const TRY_UPDATE_MS = 1000;
+
+const isBusy = () => root.dataset.busy !== undefined || Boolean(document.querySelector("input")?.value);
+
+/** @param {() => void} react Runs now, and whenever the app changes an attribute of `<html>`. */
+function followRoot(react) {
+  new MutationObserver(react).observe(root, { attributes: true });
+  react();
+}
+
+/**
+ * Every busy tab holds the lock shared, so whoever gets it alone knows that no conversation is under way.
+ * @param {string} lock
+ */
+function holdWhileBusy(lock) {
+  /** @type {(() => void) | undefined} */
+  let release;
+  const follow = () => {
+    if (isBusy() && !release) {
+      const released = new Promise((resolve) => (release = () => resolve(null)));
+      navigator.locks.request(lock, { mode: "shared" }, () => released).catch(() => {});
+    } else if (!isBusy()) {
+      release?.();
+      release = undefined;
+    }
+  };
+  followRoot(follow);
+  setInterval(follow, TRY_UPDATE_MS);
+}
+
+/**
+ * The service worker can't know of charts that aren't listed, nor whether this device has a GPU.
+ * @param {ServiceWorker} worker
+ */
+function reportFilesInUse(worker) {
+  const reported = new Set();
+  /** @param {string} address */
+  const report = (address) => {
+    if (!reported.has(address)) worker.postMessage({ keep: address });
+    reported.add(address);
+  };
+  const observer = new PerformanceObserver((list) => list.getEntries().forEach((entry) => report(entry.name)));
+  observer.observe({ type: "resource", buffered: true });
+  followRoot(() => {
+    if (root.dataset.device !== "webgpu") return;
+    for (const ending of ["_loader.js", ".js", "_bg.wasm"]) report(new URL(`worker-webgpu${ending}`, import.meta.url).href);
+  });
+}
+
+export async function keepOffline() {
+  const workers = navigator.serviceWorker;
+  const lock = `faultfinder-busy:${new URL("..", import.meta.url).pathname}`;
+  const isOurs = () => workers.controller?.scriptURL === new URL("../faultfinder-sw.js", import.meta.url).href;
+  let wasOurs = isOurs();
+  workers.addEventListener("controllerchange", () => {
+    // This code must not go on with the new release's files.
+    if (wasOurs) location.reload();
+    wasOurs = isOurs();
+  });
+  holdWhileBusy(lock);
+
+  const registration = await workers.register("faultfinder-sw.js", { updateViaCache: "none" });
+  setInterval(() => {
+    if (!registration.waiting || isBusy()) return;
+    navigator.locks.request(lock, { ifAvailable: true }, (held) => held && registration.waiting?.postMessage({ takeOver: true }));
+  }, TRY_UPDATE_MS);
+  const lookForUpdate = () => registration.update().catch(() => {});
+  setInterval(lookForUpdate, LOOK_FOR_UPDATE_MS);
+  addEventListener("online", lookForUpdate);
+
+  while (!registration.active) await new Promise((resolve) => setTimeout(resolve, 100));
+  reportFilesInUse(registration.active);
+  root.dataset.offline = "ready";
+  // Firefox asks the user about this, so only a kiosk does it.
+  followRoot(() => root.dataset.kiosk !== undefined && root.dataset.state === "ready" && navigator.storage.persist());
+}
