@@ -7,7 +7,7 @@ export PATH := $(TOOLS)/bin:$(TOOLS)/trunk/bin:$(TOOLS)/rust/bin:$(TOOLS)/binary
 
 # One profile for everything, so that Burn is compiled once for each target.
 CARGO_FLAGS := --release --locked
-WEB_PACKAGES := -p faultfinder-app -p faultfinder-worker
+WEB_PACKAGES := -p faultfinder-app -p faultfinder-kernels -p faultfinder-worker
 BUILT := $(or $(CARGO_TARGET_DIR),target)/release
 SITE_TESTS := cargo test $(CARGO_FLAGS) -p faultfinder-site-tests -- --test-threads=1
 
@@ -33,6 +33,8 @@ package: dist
 
 test: lint dist
 	cargo test $(CARGO_FLAGS)
+	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=$(CURDIR)/scripts/run-wasm-tests.sh \
+		cargo test $(CARGO_FLAGS) -p faultfinder-kernels --lib --target wasm32-unknown-unknown
 	scripts/install.sh browser
 	$(SITE_TESTS)
 

@@ -1,7 +1,7 @@
 import js from "./web/node_modules/@eslint/js/src/index.js";
 
 export default [
-  { ignores: ["dist", "target", "web/node_modules"] },
+  { ignores: ["benches", "dist", "target", "web/node_modules"] },
   js.configs.recommended,
   // The type checker finds unknown names, and knows the browser's.
   { rules: { "no-undef": "off", eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] } },

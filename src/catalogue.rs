@@ -2,6 +2,7 @@ use std::{collections::HashSet, rc::Rc};
 
 use crate::{
     Chart, Error, ModelError, Models,
+    respond::Rules,
     understand::{
         content::{ContentScorer, document_texts},
         embeddings::Embeddings,
@@ -14,6 +15,7 @@ use crate::{
 pub struct Catalogue {
     charts: Rc<[Chart]>,
     pub(crate) embeddings: Rc<Embeddings>,
+    rules: Option<Rc<Rules>>,
 }
 
 impl Catalogue {
@@ -23,8 +25,18 @@ impl Catalogue {
         match charts.iter().find(|chart| !names.insert(chart.name())) {
             Some(repeated) => Err(Error::RepeatedChart(repeated.name().to_owned())),
             None if charts.is_empty() => Err(Error::NoCharts),
-            None => Ok(Self { charts: charts.into(), embeddings: Rc::default() }),
+            None => Ok(Self { charts: charts.into(), embeddings: Rc::default(), rules: None }),
         }
+    }
+
+    /// Words replies by a vendor's rules.
+    #[doc(hidden)]
+    pub fn worded_by(self, rules: Rules) -> Self {
+        Self { rules: Some(Rc::new(rules)), ..self }
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        self.rules.as_deref().unwrap_or_else(|| Rules::built_in())
     }
 
     pub fn charts(&self) -> &[Chart] {

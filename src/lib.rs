@@ -46,11 +46,11 @@ pub mod internal {
     #[cfg(feature = "webgpu")]
     pub use crate::neural::webgpu_device;
     #[cfg(feature = "neural")]
-    pub use crate::neural::{Device, Networks, Precision, TrainedFiles, pack};
+    pub use crate::neural::{Device, Generator, Networks, Precision, TrainedFiles, pack, pack_gpt2};
     pub use crate::{
         chart::{Link, Picture},
         dialog::{Answer, Chance, Entry, Scored, Scorers, Why},
-        respond::Part,
+        respond::{Grammar, LanguageModel, Part, Rules, Task, Token},
         understand::models::Side,
     };
 

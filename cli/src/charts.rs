@@ -5,10 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use faultfinder::{
     Catalogue, Chart, Models,
-    internal::author::{Imported, MAX_FILE_BYTES, NOTES_ENDING, Source, import},
+    internal::{
+        Rules,
+        author::{Imported, MAX_FILE_BYTES, NOTES_ENDING, Source, import},
+    },
 };
 use include_dir::{Dir, File, include_dir};
 
@@ -24,16 +27,38 @@ pub fn bundled_files() -> impl Iterator<Item = &'static File<'static>> {
     BUNDLED.files().filter(|file| file.path().extension().is_some_and(|extension| extension == "json"))
 }
 
-/// With no files, the bundled charts.
+/// With no charts among the files, the bundled ones.
 pub fn load(files: &[PathBuf]) -> Result<Catalogue> {
     let mut charts = Vec::new();
-    for file in bundled_files().filter(|_| files.is_empty()) {
+    for file in bundled_files().filter(|_| chart_files(files).next().is_none()) {
         charts.push(Chart::parse(&file.path().to_string_lossy(), str::from_utf8(file.contents())?)?);
     }
-    for file in without_notes(files) {
+    for file in chart_files(files) {
         charts.extend(read(file)?);
     }
-    Ok(Catalogue::new(charts)?)
+    let catalogue = Catalogue::new(charts)?;
+    Ok(match rules(files)? {
+        Some((rules, _)) => catalogue.worded_by(rules),
+        None => catalogue,
+    })
+}
+
+pub fn is_rules(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(Rules::EXTENSION))
+}
+
+/// The rules among `files`, with their text.
+pub fn rules(files: &[PathBuf]) -> Result<Option<(Rules, String)>> {
+    match files.iter().filter(|file| is_rules(file)).collect::<Vec<_>>()[..] {
+        [] => Ok(None),
+        [file] => {
+            let text = read_text(file)?;
+            Ok(Some((Rules::parse(&file.to_string_lossy(), &text)?, text)))
+        }
+        [first, second, ..] => {
+            bail!("{} and {} both hold rules: put them in one file", first.display(), second.display())
+        }
+    }
 }
 
 /// Warns of the mistakes that reading went past.
@@ -56,11 +81,11 @@ pub fn notes_of(file: &Path) -> PathBuf {
 }
 
 /// A pattern such as `guides/*` names the notes files too, which are read with their charts.
-pub fn without_notes(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
-    files.iter().filter(|&file| !files.iter().any(|chart| chart != file && notes_of(chart) == *file))
+pub fn chart_files(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
+    files.iter().filter(|&file| !is_rules(file) && !files.iter().any(|chart| chart != file && notes_of(chart) == *file))
 }
 
-fn source(file: &Path) -> Result<Source> {
+pub fn source(file: &Path) -> Result<Source> {
     let is_too_large = fs::metadata(file).is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES as u64);
     ensure!(!is_too_large, "{} is larger than the limit of {} MB", file.display(), MAX_FILE_BYTES / 1_000_000);
     Ok(Source::new(&file.to_string_lossy(), &read_text(file)?))

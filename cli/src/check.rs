@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use clap::Args;
 use console::style;
-use faultfinder::internal::author::{Code, Finding, Imported, Severity};
+use faultfinder::internal::author::{Code, Finding, Imported, Severity, check_rules};
 use serde_json::json;
 
 use crate::{charts, store::Store, terminal::printable};
@@ -36,7 +36,12 @@ pub struct Options {
 
 pub fn run(options: &Options, store: &Store) -> Result<ExitCode> {
     let (mut findings, mut models) = (Vec::new(), None);
-    for file in charts::without_notes(&options.files) {
+    for file in options.files.iter().filter(|file| charts::is_rules(file)) {
+        findings.extend(
+            charts::source(file).map_or_else(|error| vec![unreadable(file, &error)], |source| check_rules(&source)),
+        );
+    }
+    for file in charts::chart_files(&options.files) {
         let imported = charts::import_file(file).unwrap_or_else(|error| {
             findings.push(error.downcast().unwrap_or_else(|error| unreadable(file, &error)));
             Vec::new()

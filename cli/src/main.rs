@@ -3,6 +3,7 @@
 mod charts;
 mod check;
 mod convert;
+mod dialogs;
 mod eval;
 mod files;
 mod protocol;
@@ -14,6 +15,7 @@ mod site;
 mod store;
 mod terminal;
 mod train;
+mod voice;
 
 use std::{io::ErrorKind, path::PathBuf, process::ExitCode};
 
@@ -46,7 +48,10 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         trained: Option<PathBuf>,
 
-        /// Flowcharts to use instead of the bundled ones: Mermaid, draw.io, DOT, PlantUML, Markdown or JSON
+        #[command(flatten)]
+        voice: voice::Options,
+
+        /// Flowcharts to use instead of the bundled ones (Mermaid, draw.io, DOT, PlantUML, Markdown or JSON), and a .rules file
         #[arg(value_name = "FILE")]
         files: Vec<PathBuf>,
     },
@@ -87,16 +92,19 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let store = Store::new(arguments.models)?;
     match arguments.command {
-        Command::Chat { json, trained, files } => {
+        Command::Chat { json, trained, voice, files } => {
             // Charts come first, so that a broken one is reported before any download.
             let catalogue = charts::load(&files)?;
             let models = store.load(trained.as_deref())?;
-            if files.is_empty() {
+            if charts::chart_files(&files).next().is_none() {
                 charts::embed_bundled(&catalogue, &store, &models)?;
             }
             // So that no turn of a large chart waits for its embeddings.
             pollster::block_on(catalogue.prepare(&models))?;
-            if json { protocol::serve(&catalogue, &models) } else { terminal::chat(&catalogue, &models) }
+            match json {
+                true => protocol::serve(&catalogue, &models, &voice.load(&store, trained.as_deref())?),
+                false => terminal::chat(&catalogue, &models, &voice.load_meanwhile(&store, trained.as_deref())?),
+            }
         }
         Command::Check(options) => return check::run(&options, &store),
         Command::Test(options) => return script::run(&options, &store),

@@ -4,9 +4,10 @@ use std::io::{self, BufRead, Write};
 
 use anyhow::{Context, Result};
 use faultfinder::{Catalogue, Chart, Conversation, Models};
-use pollster::block_on;
 use serde::Deserialize;
 use serde_json::{Value, json};
+
+use crate::voice::Voice;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "lowercase", expecting = "an object with an \"op\"")]
@@ -17,16 +18,17 @@ enum Request {
     Change { step: usize, index: usize },
     Back,
     Why,
+    Wordings,
     Heard { text: String },
     Describe,
 }
 
-pub fn serve(catalogue: &Catalogue, models: &impl Models) -> Result<()> {
+pub fn serve(catalogue: &Catalogue, models: &impl Models, voice: &Voice) -> Result<()> {
     let mut conversation = Conversation::new(catalogue.clone());
     let mut output = io::stdout().lock();
     // Bytes, not text: a line that isn't UTF-8 is one bad request, and no reason to stop.
     for line in io::stdin().lock().split(b'\n') {
-        let reply = answer(&line?, &mut conversation, catalogue, models)
+        let reply = answer(&line?, &mut conversation, catalogue, models, voice)
             .unwrap_or_else(|error| json!({"error": format!("{error:#}")}));
         writeln!(output, "{reply}")?;
         output.flush()?;
@@ -34,7 +36,13 @@ pub fn serve(catalogue: &Catalogue, models: &impl Models) -> Result<()> {
     Ok(())
 }
 
-fn answer(line: &[u8], conversation: &mut Conversation, catalogue: &Catalogue, models: &impl Models) -> Result<Value> {
+fn answer(
+    line: &[u8],
+    conversation: &mut Conversation,
+    catalogue: &Catalogue,
+    models: &impl Models,
+    voice: &Voice,
+) -> Result<Value> {
     Ok(match serde_json::from_slice(line).context("the request is not valid")? {
         Request::Start { chart } => {
             *conversation = match chart {
@@ -43,13 +51,17 @@ fn answer(line: &[u8], conversation: &mut Conversation, catalogue: &Catalogue, m
             };
             json!({})
         }
-        Request::Say { text } => json!(block_on(conversation.say(&text, models))?),
+        Request::Say { text } => {
+            voice.say(conversation, &text, models)?;
+            json!(conversation.turn())
+        }
         Request::Choose { index } => json!(conversation.choose(index)?),
         Request::Change { step, index } => json!(conversation.change(step, index)?),
         Request::Why => json!(conversation.why().cloned().unwrap_or_default()),
+        Request::Wordings => voice.wordings(conversation)?,
         Request::Back => json!(conversation.back()?),
         Request::Heard { text } => {
-            block_on(conversation.heard(&text, models))?;
+            voice.heard(conversation, &text, models)?;
             json!({})
         }
         Request::Describe => json!({"charts": catalogue.charts().iter().map(describe).collect::<Vec<_>>()}),

@@ -2,17 +2,27 @@
 
 use faultfinder::{
     Entailment, Models, Pair,
-    internal::{Device, Networks, Precision},
+    internal::{Device, Generator, LanguageModel, Networks, Precision, Token, TrainedFiles},
 };
 use pollster::block_on;
 use serde::Deserialize;
 
-use crate::store::{SOURCES, Store};
+use crate::store::{SOURCES, Source, Store};
 
 #[derive(Deserialize)]
 struct Reference {
     embeddings: Vec<Embedded>,
     entailments: Vec<Judged>,
+    generator: Vec<Continued>,
+    full_generator: Vec<Continued>,
+}
+
+#[derive(Deserialize)]
+struct Continued {
+    text: String,
+    ids: Vec<u32>,
+    /// After each token, the likeliest ones and the text's own, with their logits less the log of their whole sum.
+    next: Vec<Vec<(u32, f32)>>,
 }
 
 #[derive(Deserialize)]
@@ -29,12 +39,16 @@ struct Judged {
     verdict: Entailment,
 }
 
+fn reference() -> Reference {
+    serde_json::from_str(include_str!("../../models/reference.json")).unwrap()
+}
+
 fn store() -> Store {
     Store::new(std::env::var_os("FAULTFINDER_MODELS").map(Into::into)).unwrap()
 }
 
 fn assert_matches(networks: &Networks, least_cosine: f32, most_difference: f32, can_spell: fn(&str) -> bool) {
-    let reference: Reference = serde_json::from_str(include_str!("../../models/reference.json")).unwrap();
+    let reference = reference();
     assert!(!reference.embeddings.is_empty() && !reference.entailments.is_empty());
     for Embedded { text, vector } in reference.embeddings {
         let ours = block_on(networks.embed(std::slice::from_ref(&text))).unwrap().remove(0);
@@ -55,7 +69,9 @@ fn assert_matches(networks: &Networks, least_cosine: f32, most_difference: f32, 
 #[test]
 fn in_f32_the_models_match_the_reference() {
     let [encoder, nli] = [&SOURCES.encoder, &SOURCES.nli].map(|source| store().packed(source, Precision::F32).unwrap());
-    assert_matches(&Networks::load(&encoder, &nli, &Device::flex()).unwrap(), 0.9999, 0.0005, |_| true);
+    for load in [Networks::load, Networks::load_unpacked] {
+        assert_matches(&load(&encoder, &nli, &Device::flex()).unwrap(), 0.9999, 0.0005, |_| true);
+    }
 }
 
 #[test]
@@ -63,4 +79,62 @@ fn quantized_they_stay_close_to_it() {
     // The NLI model's pruned vocabulary has no other scripts.
     let is_latin = |text: &str| text.chars().all(|letter| !letter.is_alphabetic() || letter < '\u{250}');
     assert_matches(&store().load_pretrained().unwrap(), 0.985, 0.1, is_latin);
+}
+
+#[test]
+fn our_kernels_agree_with_burn_on_the_trained_models_in_any_batch() {
+    let [encoder, nli] = [&SOURCES.encoder, &SOURCES.nli];
+    let burn = Networks::load_unpacked(
+        &store().quantized(encoder).unwrap(),
+        &store().quantized(nli).unwrap(),
+        &Device::flex(),
+    );
+    let burn = burn.unwrap().trained(TrainedFiles::SHIPPED, &encoder.pack_sha256, &nli.pack_sha256).unwrap();
+    let pairs: Vec<Pair> = reference().entailments.into_iter().map(|judged| judged.pair).collect();
+    let [ours, burns] = [store().load(None).unwrap(), burn].map(|networks| block_on(networks.entail(&pairs)).unwrap());
+    for (ours, burns) in ours.iter().zip(burns) {
+        let apart = (ours.entailment - burns.entailment).abs() + (ours.contradiction - burns.contradiction).abs();
+        assert!(apart < 0.003, "{ours:?}, not {burns:?}");
+    }
+}
+
+/// The mean and the largest difference. Each text is read in two parts, so that the second needs the KV cache.
+fn differences(generator: &Generator, reference: &[Continued]) -> (f32, f32) {
+    let mut differences = Vec::new();
+    for Continued { text, ids, next } in reference {
+        assert_eq!(&generator.tokenize(text).unwrap(), ids);
+        let (tokens, mut cache) = (Token::chain(ids, None, 0), Default::default());
+        for part in [0..5, 5..ids.len()] {
+            let recorded = part
+                .clone()
+                .flat_map(|at| next[at].iter().map(move |&(id, score)| (Token { id, after: Some(at) }, score)));
+            let (wanted, recorded): (Vec<_>, Vec<f32>) = recorded.unzip();
+            let ours = block_on(generator.read(&mut cache, &tokens[part], &wanted)).unwrap();
+            differences.extend(ours.iter().zip(recorded).map(|(ours, recorded)| (ours - recorded).abs()));
+        }
+    }
+    assert!(differences.len() > 100);
+    (differences.iter().sum::<f32>() / differences.len() as f32, differences.into_iter().fold(0.0, f32::max))
+}
+
+fn assert_gpt2_matches(source: &Source, reference: &[Continued]) {
+    let packs = [store().packed(source, Precision::F32).unwrap(), store().quantized(source).unwrap()];
+    for (pack, limits) in packs.iter().zip([(0.0005, 0.003), (0.25, 1.2)]) {
+        for load in [Generator::load, Generator::load_unpacked] {
+            let (mean, largest) = differences(&load(pack, &Device::flex()).unwrap(), reference);
+            println!("The mean difference is {mean}, and the largest {largest}");
+            assert!(mean < limits.0 && largest < limits.1);
+        }
+    }
+}
+
+#[test]
+fn gpt2_matches_the_reference_in_f32_and_quantized() {
+    assert_gpt2_matches(&SOURCES.generator, &reference().generator);
+}
+
+#[test]
+#[ignore = "downloads 550 MB"]
+fn so_does_the_full_gpt2() {
+    assert_gpt2_matches(&SOURCES.full_generator, &reference().full_generator);
 }

@@ -9,7 +9,10 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use faultfinder::{Catalogue, Conversation, Turn, internal::Networks};
+use faultfinder::{
+    Catalogue, Conversation, Turn,
+    internal::{Networks, Rules},
+};
 
 use crate::{charts, files::read_text, store::Store, terminal::printable};
 
@@ -20,6 +23,10 @@ pub struct Options {
     /// Lines that start with test:, say:, press:, at: or reply:
     #[arg(value_name = "TESTS")]
     script: PathBuf,
+
+    /// Your own wording rules
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
 }
 
 struct Test<'a> {
@@ -40,6 +47,10 @@ type Branch = [String; 3];
 
 pub fn run(options: &Options, store: &Store) -> Result<ExitCode> {
     let catalogue = Catalogue::new(charts::read(&options.chart)?)?;
+    let catalogue = match &options.rules {
+        Some(file) => catalogue.worded_by(Rules::parse(&file.to_string_lossy(), &read_text(file)?)?),
+        None => catalogue,
+    };
     let text = read_text(&options.script)?;
     let tests = parse(&options.script, &text)?;
     let types = tests.iter().flat_map(|test| &test.lines).any(|(_, line)| matches!(line, Line::Say(_)));

@@ -3,7 +3,7 @@
 use std::{fs, io::Read, path::PathBuf, sync::LazyLock, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use faultfinder::internal::{Device, Networks, Precision, TrainedFiles, pack};
+use faultfinder::internal::{Device, Networks, Precision, TrainedFiles, pack, pack_gpt2};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -13,6 +13,8 @@ use crate::files::{read_bytes, write_whole};
 
 pub const READER_FILE: &str = "reader.safetensors";
 pub const SCORER_FILE: &str = "scorer.safetensors";
+pub const WORDING_FILE: &str = "wording.safetensors";
+pub const GENERATOR_FILE: &str = "generator.safetensors";
 const HUB: &str = "https://huggingface.co";
 
 pub static SOURCES: LazyLock<Sources> = LazyLock::new(|| {
@@ -23,6 +25,8 @@ pub static SOURCES: LazyLock<Sources> = LazyLock::new(|| {
 pub struct Sources {
     pub encoder: Source,
     pub nli: Source,
+    pub generator: Source,
+    pub full_generator: Source,
 }
 
 #[derive(Deserialize)]
@@ -49,6 +53,8 @@ impl Source {
 pub struct Store {
     folder: PathBuf,
     hub: String,
+    /// Whether it shows no progress.
+    is_quiet: bool,
 }
 
 impl Store {
@@ -59,12 +65,28 @@ impl Store {
             .or_else(packaged)
             .or_else(default)
             .context("there is no cache folder for the models: name one with --models DIR")?;
-        Ok(Self { folder, hub: HUB.to_owned() })
+        Ok(Self { folder, hub: HUB.to_owned(), is_quiet: false })
     }
 
-    /// The models with the trained weights in that folder, or else with the shipped ones.
+    /// For work behind a conversation.
+    pub fn quiet(&self) -> Self {
+        Self { folder: self.folder.clone(), hub: self.hub.clone(), is_quiet: true }
+    }
+
+    /// The models with the trained weights in that folder, and the shipped ones for those that it lacks.
     pub fn load(&self, trained: Option<&std::path::Path>) -> Result<Networks> {
-        let read = |name| trained.map(|folder| read_bytes(&folder.join(name))).transpose();
+        if let Some(folder) = trained {
+            let names = [READER_FILE, SCORER_FILE, WORDING_FILE, GENERATOR_FILE];
+            ensure!(
+                names.iter().any(|name| folder.join(name).exists()),
+                "{} has none of {}",
+                folder.display(),
+                names.join(", ")
+            );
+        }
+        let read = |name| {
+            trained.map(|folder| folder.join(name)).filter(|file| file.exists()).as_deref().map(read_bytes).transpose()
+        };
         let (reader, scorer) = (read(READER_FILE)?, read(SCORER_FILE)?);
         let files = TrainedFiles {
             reader: reader.as_deref().unwrap_or(TrainedFiles::SHIPPED.reader),
@@ -74,11 +96,7 @@ impl Store {
     }
 
     pub fn load_pretrained(&self) -> Result<Networks> {
-        Ok(Networks::load_unpacked(
-            &self.quantized(&SOURCES.encoder)?,
-            &self.quantized(&SOURCES.nli)?,
-            &Device::flex(),
-        )?)
+        Ok(Networks::load(&self.quantized(&SOURCES.encoder)?, &self.quantized(&SOURCES.nli)?, &Device::flex())?)
     }
 
     pub fn quantized(&self, source: &Source) -> Result<Vec<u8>> {
@@ -93,11 +111,16 @@ impl Store {
                     "{url} can't be downloaded; without a network, pass --models DIR with a copy of another machine's models"
                 )
             };
-            self.kept(&format!("published/{}/{file}", source.name()), sha256, || download(&url).with_context(hint))
+            self.kept(&format!("published/{}/{file}", source.name()), sha256, || {
+                download(&url, self.is_quiet).with_context(hint)
+            })
         };
         let weights = published("model.safetensors", &source.weights_sha256)?;
         let tokenizer = published("tokenizer.json", &source.tokenizer_sha256)?;
-        eprintln!("Packing {}", source.name());
+        if !self.is_quiet {
+            eprintln!("Packing {}", source.name());
+        }
+        let pack = if source.name().ends_with("gpt2") { pack_gpt2 } else { pack };
         Ok(pack(&weights, &tokenizer, precision)?)
     }
 
@@ -133,15 +156,21 @@ pub fn hash(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
-fn download(url: &str) -> Result<Vec<u8>> {
-    eprintln!("Downloading {url}");
+fn download(url: &str, is_quiet: bool) -> Result<Vec<u8>> {
+    if !is_quiet {
+        eprintln!("Downloading {url}");
+    }
     let config = ureq::Agent::config_builder()
         .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
         .timeout_connect(Some(Duration::from_secs(30)))
         .timeout_recv_response(Some(Duration::from_secs(300)));
     let body = config.build().new_agent().get(url).call()?.into_body();
     let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {eta} left")?;
-    let progress = ProgressBar::new(body.content_length().unwrap_or_default()).with_style(style);
+    let progress = if is_quiet {
+        ProgressBar::hidden()
+    } else {
+        ProgressBar::new(body.content_length().unwrap_or_default()).with_style(style)
+    };
     let mut bytes = Vec::new();
     progress.wrap_read(body.into_reader()).read_to_end(&mut bytes)?;
     progress.finish_and_clear();
@@ -167,7 +196,7 @@ mod tests {
             BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
             stream.write_all(response.as_bytes()).unwrap();
         });
-        Store { folder: folder.to_owned(), hub }
+        Store { folder: folder.to_owned(), hub, is_quiet: true }
     }
 
     #[test]

@@ -10,10 +10,12 @@ use faultfinder::{
 };
 use rustyline::{DefaultEditor, error::ReadlineError};
 
+use crate::voice::Voice;
+
 const HELP: &str = "Answer in your own words or with an option's number or letter, ask a question, or correct an earlier answer. Commands: /back /path /why /restart /quit";
 const WIDEST: usize = 88;
 
-pub fn chat(catalogue: &Catalogue, models: &impl Models) -> Result<()> {
+pub fn chat(catalogue: &Catalogue, models: &impl Models, voice: &Voice) -> Result<()> {
     let mut editor = DefaultEditor::new()?;
     let mut conversation = Conversation::new(catalogue.clone()).with_opening_shown();
     let mut notice_shown = None;
@@ -46,7 +48,7 @@ pub fn chat(catalogue: &Catalogue, models: &impl Models) -> Result<()> {
                 paragraph(HELP, Style::new().dim())?;
                 continue;
             }
-            text => respond(&mut conversation, text, models),
+            text => respond(&mut conversation, text, models, voice),
         };
         match moved {
             Ok(()) => show(&conversation, &mut notice_shown)?,
@@ -58,11 +60,11 @@ pub fn chat(catalogue: &Catalogue, models: &impl Models) -> Result<()> {
     }
 }
 
-fn respond(conversation: &mut Conversation, text: &str, models: &impl Models) -> Result<(), Error> {
+fn respond(conversation: &mut Conversation, text: &str, models: &impl Models, voice: &Voice) -> Result<(), Error> {
     let pressed = keys(conversation.turn()).position(|key| key.eq_ignore_ascii_case(text));
     match pressed {
         Some(index) => conversation.choose(index).map(drop),
-        None => pollster::block_on(conversation.say(text, models)).map(drop),
+        None => voice.say(conversation, text, models),
     }
 }
 
@@ -84,9 +86,6 @@ fn keys(turn: &Turn) -> impl Iterator<Item = String> {
 
 fn show(conversation: &Conversation, notice_shown: &mut Option<String>) -> io::Result<()> {
     let turn = conversation.turn();
-    if let Some(label) = conversation.transcript().last().and_then(|entry| entry.read_as.as_ref()) {
-        paragraph(&format!("Understood as: {label}"), Style::new().dim())?;
-    }
     let notice = conversation.chart().and_then(|chart| chart.notice());
     if let Some(notice) = notice.filter(|&notice| notice_shown.as_deref() != Some(notice)) {
         paragraph(notice, Style::new().dim())?;
@@ -99,9 +98,7 @@ fn show(conversation: &Conversation, notice_shown: &mut Option<String>) -> io::R
         match part {
             Part::Remark(text) => paragraph(text, Style::new())?,
             Part::Summary(text) => paragraph(text, Style::new().cyan())?,
-            Part::Given(answers) => {
-                paragraph(&format!("From what you said:\n{}", listed(answers)), Style::new().dim())?
-            }
+            Part::Given(_) => {}
             Part::Prompt(text) => paragraph(text, Style::new().bold())?,
             Part::Faq { question, answer } => paragraph(&format!("{question}\n{answer}"), Style::new().cyan())?,
             Part::Outcome { title, text } => {

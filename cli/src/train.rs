@@ -9,25 +9,30 @@ use std::{
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use faultfinder::{
-    Chart, ModelError,
+    Catalogue, Chart, ModelError,
     internal::{
-        Device, Networks,
-        train::{Corpus, Journal, Lesson, Run, read_answers, train_reader, train_scorer},
+        Device, Generator, Networks,
+        train::{
+            Corpus, Journal, Lesson, Run, Transcript, Turns, read_answers, train_generator, train_reader,
+            train_retriever, train_scorer, train_wording,
+        },
     },
 };
 use pollster::block_on;
 
 use crate::{
-    charts,
+    charts, dialogs,
     files::{read_text, write_whole},
-    store::{READER_FILE, SCORER_FILE, SOURCES, Store},
+    store::{GENERATOR_FILE, READER_FILE, SCORER_FILE, SOURCES, Store, WORDING_FILE},
+    voice::Gpt2,
 };
 
+const ANSWERS_FILE: &str = "answers.tsv";
 const REPORT_EVERY: usize = 25;
 
 #[derive(Args)]
 pub struct Options {
-    /// Train one of the two alone
+    /// What to train [default: the reader and the scorer]
     part: Option<Part>,
 
     /// Where the weights and checkpoints go. A run that was cut off resumes from there
@@ -41,6 +46,21 @@ pub struct Options {
     /// The examples, as NAME.jsonl for each bundled chart or charts/NAME.json
     #[arg(long, value_name = "DIR", default_value = "models/examples")]
     examples: PathBuf,
+
+    /// The preferred wordings, as JSON lines
+    #[arg(long, value_name = "FILE", default_value = "models/wording.jsonl")]
+    wordings: PathBuf,
+
+    /// Dialogs for the generator, laid out as for `eval`. Their labels aren't used [default: made from the examples]
+    #[arg(long, value_name = "DIR")]
+    transcripts: Option<PathBuf>,
+
+    /// Take only the transcripts on this chart. May be repeated
+    #[arg(long, value_name = "NAME", requires = "transcripts")]
+    chart: Vec<String>,
+
+    #[command(flatten)]
+    gpt2: Gpt2,
 
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -60,9 +80,41 @@ enum Part {
     Reader,
     /// HRED's recurrent layer
     Scorer,
+    /// GPT-2's adapters for choosing among the rules' wordings
+    Wording,
+    /// SA-FloNet's generator. With --transcripts also the scorer, through it, and pairs for --answers
+    Generator,
 }
 
 pub fn run(options: &Options, store: &Store) -> Result<()> {
+    match options.part {
+        Some(Part::Wording) => wording(options, store),
+        Some(Part::Generator) => generator(options, store),
+        _ => reader_and_scorer(options, store),
+    }
+}
+
+impl Options {
+    /// Returns the weights too.
+    fn make(
+        &self,
+        name: &str,
+        base_sha256: &str,
+        train: impl FnOnce(Run) -> Result<Vec<u8>, ModelError>,
+    ) -> Result<Vec<u8>> {
+        fs::create_dir_all(&self.out).with_context(|| format!("{} can't be made", self.out.display()))?;
+        let file = self.out.join(name);
+        eprintln!("Training {}", file.display());
+        let journal =
+            &mut Log { checkpoint: file.with_extension("checkpoint"), since: Instant::now(), losses: Vec::new() };
+        let run = Run { seed: self.seed, steps: self.steps.map(|steps| steps as usize), base_sha256, journal };
+        let weights = train(run).with_context(|| format!("{} wasn't made", file.display()))?;
+        write_whole(&file, &weights)?;
+        Ok(weights)
+    }
+}
+
+fn reader_and_scorer(options: &Options, store: &Store) -> Result<()> {
     let answers = match options.part {
         Some(Part::Scorer) => None,
         _ => {
@@ -71,28 +123,61 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
         }
     };
     let (lessons, device) = (lessons(&options.examples)?, device(options.gpu)?);
-    fs::create_dir_all(&options.out).with_context(|| format!("{} can't be made", options.out.display()))?;
     let networks =
         Networks::load_unpacked(&store.quantized(&SOURCES.encoder)?, &store.quantized(&SOURCES.nli)?, &device)?;
     eprintln!("Embedding the examples of {} charts", lessons.len());
-    let corpus = block_on(Corpus::embed(lessons, &networks))?;
+    let corpus = block_on(Corpus::embed(lessons, &store.load_pretrained()?))?;
     eprintln!("Held out: {}", corpus.held_out_names().join(", "));
 
-    let train = |name: &str, base_sha256, train: &dyn Fn(Run) -> Result<Vec<u8>, ModelError>| -> Result<()> {
-        let file = options.out.join(name);
-        eprintln!("Training {}", file.display());
-        let journal =
-            &mut Log { checkpoint: file.with_extension("checkpoint"), since: Instant::now(), losses: Vec::new() };
-        let run = Run { seed: options.seed, steps: options.steps.map(|steps| steps as usize), base_sha256, journal };
-        write_whole(&file, &train(run).with_context(|| format!("{} wasn't made", file.display()))?)
-    };
     if options.part != Some(Part::Reader) {
-        train(SCORER_FILE, &SOURCES.encoder.pack_sha256, &|run| train_scorer(&networks, &corpus, run))?;
+        options.make(SCORER_FILE, &SOURCES.encoder.pack_sha256, |run| train_scorer(&networks, &corpus, run))?;
     }
     if let Some(answers) = answers {
-        train(READER_FILE, &SOURCES.nli.pack_sha256, &|run| block_on(train_reader(&networks, &corpus, &answers, run)))?;
+        options.make(READER_FILE, &SOURCES.nli.pack_sha256, |run| {
+            block_on(train_reader(&networks, &corpus, &answers, run))
+        })?;
     }
     Ok(())
+}
+
+fn wording(options: &Options, store: &Store) -> Result<()> {
+    let (file, examples, source) =
+        (options.wordings.to_string_lossy(), read_text(&options.wordings)?, options.gpt2.source());
+    let model = Generator::load_unpacked(&store.quantized(source)?, &device(options.gpu)?)?;
+    options.make(WORDING_FILE, &source.pack_sha256, |run| train_wording(&model, &file, &examples, run)).map(drop)
+}
+
+fn generator(options: &Options, store: &Store) -> Result<()> {
+    let ((catalogue, transcripts), source) = (transcripts(options)?, options.gpt2.source());
+    let (networks, pack) = (store.load(None)?, store.quantized(source)?);
+    let model = Generator::load_unpacked(&pack, &device(options.gpu)?)?;
+    eprintln!("Embedding {} dialogs", transcripts.len());
+    let turns = block_on(Turns::of(&catalogue, &transcripts, &networks, &model))?;
+    let adapters = options.make(GENERATOR_FILE, &source.pack_sha256, |run| train_generator(&model, &turns, run))?;
+    if options.transcripts.is_none() {
+        return Ok(());
+    }
+
+    eprintln!("Scoring each reply under its documents");
+    let model = Generator::load(&pack, &Device::flex())?.trained(&adapters, &source.pack_sha256)?;
+    let likelihoods = block_on(turns.log_likelihoods(&model))?;
+    options
+        .make(SCORER_FILE, &SOURCES.encoder.pack_sha256, |run| train_retriever(&networks, &turns, &likelihoods, run))?;
+    write_whole(&options.out.join(ANSWERS_FILE), &turns.answer_pairs(&likelihoods)?)
+}
+
+fn transcripts(options: &Options) -> Result<(Catalogue, Vec<Transcript>)> {
+    let Some(folder) = &options.transcripts else {
+        let lessons = lessons(&options.examples)?;
+        let catalogue = Catalogue::new(lessons.iter().map(|lesson| lesson.chart().clone()).collect())?;
+        return Ok((catalogue, lessons.iter().flat_map(Lesson::transcripts).collect()));
+    };
+    let (catalogue, dialogs) = dialogs::read(folder, &options.chart)?;
+    let unlabelled = dialogs.into_iter().map(|dialog| Transcript {
+        chart: dialog.flowchart,
+        utterances: dialog.utterances.into_iter().map(|each| each.utterance).collect(),
+    });
+    Ok((catalogue, unlabelled.collect()))
 }
 
 fn device(gpu: bool) -> Result<Device> {

@@ -52,6 +52,7 @@ pub enum Code {
     DoubleQuestion,
     NoText,
     Slip,
+    BadRule,
 }
 
 /// A finding that has yet to be given its line.

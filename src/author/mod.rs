@@ -21,6 +21,7 @@ pub use crate::chart::MAX_FILE_BYTES;
 use crate::{
     Chart,
     chart::{self, NodeIndex, error::Problem},
+    respond::Rules,
 };
 use finding::Remark;
 use formats::Format;
@@ -47,6 +48,14 @@ pub fn import(source: Source, notes: Option<Source>) -> Result<Vec<Imported>, Bo
         notes::apply(&notes.text, &mut charts).map_err(|problem| notes.refusal(problem))?;
     }
     Ok(charts)
+}
+
+/// The faults in a file of wording rules.
+pub fn check_rules(source: &Source) -> Vec<Finding> {
+    let finding = |Problem { offset, cause }| {
+        source.finding(Remark::new(Code::BadRule, offset, cause, "No rule in the file is used until this is mended."))
+    };
+    Rules::built_in().clone().amended(&source.text).err().into_iter().flatten().map(finding).collect()
 }
 
 fn read(source: &Rc<Source>) -> Result<Vec<Imported>, Problem> {

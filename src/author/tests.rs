@@ -94,6 +94,7 @@ fn terse_labels_become_prompts() {
         ("Bulb burned out?", "|yes|", "Is the bulb burned out?"),
         ("Button responds?", "|yes|", "Does the button respond?"),
         ("Status says Connected?", "|yes|", "Status says Connected?"),
+        ("Starts up?", "|yes|", "Starts up?"),
         ("Fan stopped?", "|yes|", "Fan stopped?"),
         ("Does it<br>start?", "|yes|", "Does it start?"),
         ("Check fuse", "", "Check the fuse."),

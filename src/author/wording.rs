@@ -119,7 +119,7 @@ impl Wording {
         // A plural before another word is more likely a verb, as in "Light turns on".
         let (_, before_last) = words.split_last().filter(|_| words.len() <= 3 && words.iter().all(is_noun))?;
         let has_verb = before_last.iter().any(|word| is_plural(word))
-            || words.len() > 1 && words.iter().skip(1).any(|word| is_verb(word));
+            || words.iter().enumerate().any(|(at, word)| is_verb(word) && (at > 0 || word.ends_with('s')));
         let article = if self.names.contains(words[0]) && words.len() == 1 { "" } else { "the " };
         (!has_verb).then(|| {
             article.to_owned() + &words.iter().map(|word| self.in_mid_sentence(word)).collect::<Vec<_>>().join(" ")

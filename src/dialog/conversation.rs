@@ -5,13 +5,13 @@ use std::rc::Rc;
 use super::{
     Entry, Reply, Scorers, Turn,
     exchange::Exchange,
-    heard::{LastTurn, place_after_hearing},
+    heard::{Evidence, LastTurn, place_after_hearing},
     place::{Place, Utterance},
     policy::Decision,
     typed::Listener,
 };
 use crate::{
-    Act, Catalogue, Chart, Error, Models,
+    Act, Catalogue, Chart, Error, ModelError, Models,
     understand::{danger, message::embed, pairs::gist},
 };
 
@@ -139,15 +139,26 @@ impl Conversation {
 
     /// Carries on as if the last reply had been `text`, for replaying recorded dialogs.
     pub async fn heard(&mut self, text: &str, models: &impl Models) -> Result<(), Error> {
-        let (last, before) = (self.last(), &self.exchanges[self.exchanges.len().saturating_sub(2)]);
+        self.heard_weighing(text, models, async |_, joint| Ok(joint.by_content())).await
+    }
+
+    /// `weigh` gives each document's probability of being chosen and worded as `text`.
+    pub(super) async fn heard_weighing(
+        &mut self,
+        text: &str,
+        models: &impl Models,
+        weigh: impl AsyncFnOnce(&Chart, Evidence) -> Result<Vec<f32>, ModelError>,
+    ) -> Result<(), Error> {
+        let (last, before) = (self.last(), self.before_last());
         let turn =
             LastTurn { before: before.place.as_ref(), after: last.place.as_ref(), expected: last.expected.as_ref() };
-        let place = place_after_hearing(&self.catalogue, turn, embed(text, models).await?, models).await?;
+        let place = place_after_hearing(&self.catalogue, turn, embed(text, models).await?, models, weigh).await?;
 
         let reply = if place.is_some() { Reply::Node } else { Reply::Welcome };
         let mut exchange = Exchange::new(&self.catalogue, place, &reply);
         exchange.entry.said = last.entry.said.clone();
         exchange.expected = last.expected.clone();
+        exchange.heard = Some(text.to_owned());
         self.exchanges.pop();
         self.exchanges.push(Rc::new(exchange));
         Ok(())
@@ -164,7 +175,16 @@ impl Conversation {
         self.turn()
     }
 
-    fn last(&self) -> &Exchange {
+    pub(super) fn last(&self) -> &Exchange {
         self.exchanges.last().expect("the opening is never removed")
+    }
+
+    /// The opening, if there is no other.
+    pub(super) fn before_last(&self) -> &Exchange {
+        &self.exchanges[self.exchanges.len().saturating_sub(2)]
+    }
+
+    pub(super) fn last_mut(&mut self) -> &mut Exchange {
+        Rc::make_mut(self.exchanges.last_mut().expect("the opening is never removed"))
     }
 }

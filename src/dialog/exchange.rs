@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     Catalogue,
-    understand::{danger::Danger, told::Told},
+    respond::{Cause, Draft, Situation},
+    understand::{danger::Danger, message::Message, told::Told},
 };
 
 /// A move and its reply, as a transcript shows them.
@@ -22,7 +23,7 @@ pub struct Entry {
     pub turn: Turn,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Exchange {
     pub entry: Entry,
     /// `None` while no chart is selected.
@@ -31,15 +32,23 @@ pub struct Exchange {
     pub offered: Vec<Place>,
     /// The belief that the move gave (Eq. 3), before our reply settled it.
     pub expected: Option<Belief>,
+    pub draft: Draft,
+    /// The retriever's best documents for the move, each with its score.
+    pub documents: Vec<(usize, f32)>,
+    /// In a replay, the reply that took the place of ours.
+    pub heard: Option<String>,
 }
 
 impl Exchange {
     pub fn new(catalogue: &Catalogue, place: Option<Place>, reply: &Reply) -> Self {
-        let charts = catalogue.charts();
         match place {
-            Some(place) => Self::with(Turn::in_chart(&charts[place.chart], &place, reply), Some(place), Vec::new()),
+            Some(place) => Self::in_chart(catalogue, place, reply, Cause::default()),
             None => {
-                let starts = charts.iter().enumerate().map(|(index, chart)| Place::at_start(index, chart).shown(chart));
+                let starts = catalogue
+                    .charts()
+                    .iter()
+                    .enumerate()
+                    .map(|(index, chart)| Place::at_start(index, chart).shown(chart));
                 Self::offering(catalogue, None, starts.collect(), reply)
             }
         }
@@ -48,18 +57,35 @@ impl Exchange {
     /// `place` is where the conversation goes on if none of `offered` is taken.
     pub fn offering(catalogue: &Catalogue, place: Option<Place>, offered: Vec<Place>, reply: &Reply) -> Self {
         let charts = offered.iter().map(|place| &catalogue.charts()[place.chart]);
-        Self::with(Turn::among_charts(charts, reply), place, offered)
+        Self::with(Turn::among_charts(catalogue.rules(), charts, reply), place, offered)
     }
 
     pub fn deciding(catalogue: &Catalogue, place: Place, decision: Decision) -> Self {
-        Self::deciding_after(catalogue, place, decision, &[])
+        Self::deciding_after(catalogue, place, decision, None, &[])
     }
 
     /// `told` is what the move said of later questions.
-    pub fn deciding_after(catalogue: &Catalogue, mut place: Place, decision: Decision, told: &[Told]) -> Self {
+    pub fn deciding_after(
+        catalogue: &Catalogue,
+        mut place: Place,
+        decision: Decision,
+        message: Option<&Message>,
+        told: &[Told],
+    ) -> Self {
         let chart = &catalogue.charts()[place.chart];
+        let answered = match decision {
+            Decision::Follow { .. } => Some(place.passed.len()),
+            Decision::Change { step, .. } => Some(step),
+            _ => None,
+        };
+        let (opens, stays) = (matches!(decision, Decision::Begin), matches!(decision, Decision::Stay(_)));
         let reply = carry_out(chart, &mut place, decision, told);
-        Self::new(catalogue, Some(place.asking(chart)), &reply)
+        Self::in_chart(catalogue, place.asking(chart), &reply, Cause { message, answered, opens, stays })
+    }
+
+    fn in_chart(catalogue: &Catalogue, place: Place, reply: &Reply, cause: Cause) -> Self {
+        let situation = Situation { chart: &catalogue.charts()[place.chart], place: &place, cause };
+        Self::with(Turn::in_chart(catalogue.rules(), &situation, reply), Some(place), Vec::new())
     }
 
     pub fn taking_offer(&self, catalogue: &Catalogue, option: usize) -> Self {
@@ -76,7 +102,8 @@ impl Exchange {
         self
     }
 
-    fn with(turn: Turn, place: Option<Place>, offered: Vec<Place>) -> Self {
-        Self { entry: Entry { said: None, read_as: None, why: None, turn }, place, offered, expected: None }
+    fn with((turn, draft): (Turn, Draft), place: Option<Place>, offered: Vec<Place>) -> Self {
+        let entry = Entry { said: None, read_as: None, why: None, turn };
+        Self { entry, place, offered, expected: None, draft, documents: Vec::new(), heard: None }
     }
 }

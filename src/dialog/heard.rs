@@ -6,10 +6,11 @@ use super::{
     belief::{Belief, product},
     place::{Place, Stage, Utterance},
 };
-use crate::{Catalogue, ModelError, Models, understand::content::ContentScorer};
+use crate::{
+    Catalogue, Chart, ModelError, Models,
+    understand::content::{ContentScorer, UNRELATED_DISTANCE},
+};
 
-/// A reply farther than this from every document, such as a farewell, words none of them.
-const UNRELATED_DISTANCE: f32 = 1.15;
 /// How strongly an FAQ reply points to the node that shares its subject.
 const SUBJECT_SHARPNESS: f32 = 8.0;
 
@@ -21,11 +22,24 @@ pub struct LastTurn<'a> {
     pub expected: Option<&'a Belief>,
 }
 
+/// For each document, its probability before the reply, and the content scorer's likelihood of the reply.
+pub struct Evidence {
+    pub prior: Vec<f32>,
+    likelihoods: Vec<f32>,
+}
+
+impl Evidence {
+    pub fn by_content(&self) -> Vec<f32> {
+        product(&self.prior, &self.likelihoods)
+    }
+}
+
 pub async fn place_after_hearing(
     catalogue: &Catalogue,
     last: LastTurn<'_>,
     reply: Rc<[f32]>,
     models: &impl Models,
+    weigh: impl AsyncFnOnce(&Chart, Evidence) -> Result<Vec<f32>, ModelError>,
 ) -> Result<Option<Place>, ModelError> {
     let charts = catalogue.charts();
     let candidates = last.before.map_or(0..charts.len(), |place| place.chart..place.chart + 1);
@@ -56,7 +70,8 @@ pub async fn place_after_hearing(
         let relatedness = (SUBJECT_SHARPNESS * scorer.node_similarity(&chart.nodes[node], &reply)).exp();
         if from_start.reaches(node) { relatedness } else { 0.0 }
     });
-    let belief = subject.after_reply(&product(&prior, &scorer.reply_likelihoods(&reply)));
+    let belief =
+        subject.after_reply(&weigh(chart, Evidence { prior, likelihoods: scorer.reply_likelihoods(&reply) }).await?);
 
     let target = belief.likeliest();
     let mut place = after.filter(|after| after.node == target).cloned().unwrap_or(before);

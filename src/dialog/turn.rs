@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Chart,
     chart::Kind,
-    respond::{self, Part},
+    respond::{self, Draft, Part, Rules, Situation},
 };
 
 /// One reply, and where the conversation stands after it. It serializes as a turn of the line protocol.
@@ -126,21 +126,22 @@ fn answers(chart: &Chart, place: &Place) -> Vec<Answer> {
 }
 
 impl Turn {
-    pub(super) fn among_charts<'a>(charts: impl Iterator<Item = &'a Chart>, reply: &Reply) -> Self {
+    pub(super) fn among_charts<'a>(
+        rules: &Rules,
+        charts: impl Iterator<Item = &'a Chart>,
+        reply: &Reply,
+    ) -> (Self, Draft) {
         let button = |chart: &Chart| Button { label: chart.title().to_owned(), to: Some(chart.name().to_owned()) };
-        Self {
-            options: charts.map(button).collect(),
-            ..Self::saying(reply, respond::remark(reply, None).into_iter().collect())
-        }
+        let (draft, parts) = Draft::new(rules, reply, None);
+        (Self { options: charts.map(button).collect(), ..Self::saying(reply, parts) }, draft)
     }
 
-    pub(super) fn in_chart(chart: &Chart, place: &Place, reply: &Reply) -> Self {
-        let (node, answers) = (&chart.nodes[place.node], answers(chart, place));
+    pub(super) fn in_chart(rules: &Rules, situation: &Situation, reply: &Reply) -> (Self, Draft) {
+        let Situation { chart, place, .. } = *situation;
+        let (node, answers) = (situation.node(), answers(chart, place));
         let has_moved = matches!(reply, Reply::Node | Reply::Changed);
-        let given = place.passed.iter().rev().take_while(|passed| has_moved && passed.source == Source::Told).count();
-        let first_given = place.passed.len() - given;
-        let on_the_way = place.trail().enumerate().skip(first_given).take(given);
-        let on_the_way: Vec<_> = on_the_way.map(|(step, node)| (step, &chart.nodes[node])).collect();
+        let first_given = if has_moved { situation.on_the_way().start } else { place.passed.len() };
+        let (draft, parts) = Draft::new(rules, reply, Some((situation, &answers)));
         // A question's safety note holds even when the question is passed over.
         let mut notes: Vec<&str> =
             place.trail().skip(first_given).filter_map(|node| chart.nodes[node].extras.safety.as_deref()).collect();
@@ -152,7 +153,7 @@ impl Turn {
             warning: (!notes.is_empty() && *reply != Reply::Goodbye).then(|| notes.join("\n")),
             options: buttons(chart, place.node),
             ranked: vec![Document::Node(place.node).name(chart)],
-            ..Self::saying(reply, respond::parts(chart, node, reply, &answers, &on_the_way))
+            ..Self::saying(reply, parts)
         };
         turn.answers = answers;
         match *reply {
@@ -161,7 +162,7 @@ impl Turn {
             Reply::Doubtful(option) | Reply::CannotTell(option) => turn.proposed = option,
             _ => {}
         }
-        turn
+        (turn, draft)
     }
 
     fn saying(reply: &Reply, parts: Vec<Part>) -> Self {

@@ -14,6 +14,7 @@ use crate::{
         danger,
         message::{Message, Unreadable, unreadable},
         route::{Route, fits, route, states_fault},
+        vector::best_first,
     },
 };
 
@@ -133,9 +134,12 @@ impl<M: Models> Listener<'_, M> {
         );
         let told =
             if matches!(decision, Decision::Follow { .. } | Decision::Begin) { &retrieval.told[..] } else { &[] };
-        let mut exchange = Exchange::deciding_after(self.catalogue, place, decision, told).warning_of(affirmed);
+        let mut exchange =
+            Exchange::deciding_after(self.catalogue, place, decision, Some(message), told).warning_of(affirmed);
         exchange.entry.turn.ranked =
             ranked(chart, &retrieval.scores).take(RANKED_DOCUMENTS).map(|each| each.name(chart)).collect();
+        let best = best_first(&retrieval.scores).into_iter().take(RANKED_DOCUMENTS);
+        exchange.documents = best.map(|document| (document, retrieval.scores[document])).collect();
         (exchange.entry.read_as, exchange.entry.why, exchange.expected) = (read_as, Some(why), Some(expected));
         Ok((exchange, fits_nothing))
     }

@@ -1,8 +1,16 @@
 //! The models on Burn. Nothing here knows of charts.
 
+#![allow(clippy::large_enum_variant, reason = "a tensor's handle is large, but nothing beside the weights behind it")]
+
+mod attention;
 pub(crate) mod deberta;
+mod generator;
+pub(crate) mod gpt2;
+mod gpt2_pack;
 pub(crate) mod hred;
 mod layers;
+mod linear;
+mod matrix;
 mod minilm;
 mod pack;
 mod quantize;
@@ -11,6 +19,8 @@ pub(crate) mod trained;
 mod vocabulary;
 
 pub use burn::tensor::Device;
+pub use generator::Generator;
+pub use gpt2_pack::pack_gpt2;
 pub use pack::{Precision, pack};
 
 use burn::tensor::{Tensor, activation::softmax};
@@ -22,8 +32,8 @@ use minilm::MiniLm;
 use pack::Pack;
 use trained::Trained;
 
-/// A batch on the CPU shares the unpacking of each weight. Larger ones gain nothing, and cost memory.
-const CPU_BATCH_TOKENS: usize = 384;
+/// A batch on the CPU shares the reading of each weight. Larger ones fall out of the processor's cache.
+const CPU_BATCH_TOKENS: usize = 2 * tokens::MAX_TOKENS;
 
 /// The files that `faultfinder train` writes.
 #[derive(Clone, Copy)]
@@ -47,7 +57,7 @@ pub struct Networks {
     encoder: MiniLm,
     pub(crate) nli: Deberta,
     adapters: Trained,
-    recurrent: Trained,
+    pub(crate) recurrent: Trained,
 }
 
 impl Networks {
@@ -56,11 +66,9 @@ impl Networks {
         Self::from_packs(&Pack::open(encoder, device)?, &Pack::open(nli, device)?)
     }
 
-    /// The same with the weights turned into floats, which is faster and takes four times the memory.
+    /// The same with the weights turned into floats, for training.
     pub fn load_unpacked(encoder: &[u8], nli: &[u8], device: &Device) -> Result<Self, ModelError> {
-        let (mut encoder, mut nli) = (Pack::open(encoder, device)?, Pack::open(nli, device)?);
-        (encoder.unpacked, nli.unpacked) = (true, true);
-        Self::from_packs(&encoder, &nli)
+        Self::from_packs(&Pack::open(encoder, device)?.unpacked(), &Pack::open(nli, device)?.unpacked())
     }
 
     fn from_packs(encoder: &Pack, nli: &Pack) -> Result<Self, ModelError> {
@@ -76,7 +84,7 @@ impl Networks {
     /// The hashes are those of the loaded packs. Weights that were trained on others are refused.
     pub fn trained(self, files: TrainedFiles, encoder_sha256: &str, nli_sha256: &str) -> Result<Self, ModelError> {
         let adapters = Trained::load(files.reader, nli_sha256, &self.nli.adapter_layout(), &self.device);
-        let recurrent = Trained::load(files.scorer, encoder_sha256, &hred::layout(), &self.device);
+        let recurrent = Trained::load(files.scorer, encoder_sha256, &hred::layout(), &Device::flex());
         Ok(Self {
             adapters: adapters.map_err(failed("reader.safetensors"))?,
             recurrent: recurrent.map_err(failed("scorer.safetensors"))?,
@@ -98,7 +106,8 @@ impl Networks {
         while let Some(longest) = rest.first().map(|input| input.len()) {
             // A GPU keeps to one input at a time, so that it meets few shapes.
             let most = if self.device == Device::flex() { CPU_BATCH_TOKENS / longest } else { 1 };
-            let alike = rest.iter().take(most).take_while(|input| 4 * input.len() >= 3 * longest).count();
+            let needs_little_padding = |input: &&&[u32]| self.nli.by_kernels || 4 * input.len() >= 3 * longest;
+            let alike = rest.iter().take(most).take_while(needs_little_padding).count();
             let (batch, after) = rest.split_at(alike);
             results.push(forward(batch));
             rest = after;
@@ -136,7 +145,8 @@ impl Models for Networks {
         if sequences.iter().any(|sequence| sequence.is_empty() || sequence.iter().any(|row| row.len() != WIDTH)) {
             return Err(ModelError("the embeddings are not this encoder's".into()));
         }
-        let batch = (!sequences.is_empty()).then(|| hred::forward(&self.recurrent, side, sequences, &self.device));
+        // Always on the CPU: it is a hundred tiny operations, and a GPU would add a wait for their result.
+        let batch = (!sequences.is_empty()).then(|| hred::forward(&self.recurrent, side, sequences, &Device::flex()));
         read_rows(Vec::from_iter(batch)).await
     }
 }

@@ -5,10 +5,14 @@
 
 use std::collections::HashMap;
 
-use burn::tensor::{Device, Tensor, TensorData};
+use burn::tensor::Device;
 use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 
-use super::{failed, quantize, vocabulary};
+use super::{
+    failed,
+    matrix::{Matrix, Rounding, floats},
+    quantize, vocabulary,
+};
 use crate::ModelError;
 
 const VERSION_KEY: &str = "faultfinder_pack";
@@ -52,7 +56,7 @@ impl Writer {
         self.0.push((name.to_owned(), Dtype::U8, vec![bytes.len()], bytes.to_vec()));
     }
 
-    fn add_vector(&mut self, name: &str, values: &[f32]) {
+    pub fn add_vector(&mut self, name: &str, values: &[f32]) {
         self.0.push((name.to_owned(), Dtype::F32, vec![values.len()], float_bytes(values)));
     }
 
@@ -86,58 +90,15 @@ impl Writer {
     }
 }
 
-fn floats(bytes: &[u8]) -> Vec<f32> {
-    bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
-}
-
 fn float_bytes(values: &[f32]) -> Vec<u8> {
     values.iter().copied().flat_map(f32::to_le_bytes).collect()
-}
-
-/// A matrix in host memory, row after row.
-pub(super) struct Matrix {
-    pub height: usize,
-    pub columns: usize,
-    pub values: Values,
-}
-
-pub(super) enum Values {
-    F32(Vec<f32>),
-    Bytes { values: Vec<i8>, scales: Vec<f32> },
-    Nibbles { pairs: Vec<u8>, scales: Vec<f32> },
-}
-
-impl Matrix {
-    /// Looks rows up on the host, so that a vocabulary's table never has to fit on the device.
-    pub fn rows(&self, rows: impl Iterator<Item = usize>, device: &Device) -> Tensor<2> {
-        let picked = self.floats(rows);
-        let shape = [picked.len() / self.columns, self.columns];
-        Tensor::from_data(TensorData::new(picked, shape), device)
-    }
-
-    pub fn floats(&self, rows: impl Iterator<Item = usize>) -> Vec<f32> {
-        let mut picked = Vec::new();
-        for row in rows {
-            let (start, end) = (row * self.columns, (row + 1) * self.columns);
-            match &self.values {
-                Values::F32(values) => picked.extend(&values[start..end]),
-                Values::Bytes { values, scales } => {
-                    picked.extend(values[start..end].iter().map(|&value| f32::from(value) * scales[row]));
-                }
-                Values::Nibbles { pairs, scales } => {
-                    picked.extend(quantize::from_nibbles(&pairs[start / 2..end / 2], scales[row]));
-                }
-            }
-        }
-        picked
-    }
 }
 
 /// A pack, opened for loading onto `device`.
 pub(super) struct Pack<'a> {
     tensors: SafeTensors<'a>,
     pub device: &'a Device,
-    /// Whether to turn weights into floats once: four times the memory, and no conversion at each use.
+    /// Whether the weights become floats and Burn does all the arithmetic, as gradients need.
     pub unpacked: bool,
 }
 
@@ -153,6 +114,14 @@ impl<'a> Pack<'a> {
         }
     }
 
+    pub fn unpacked(self) -> Self {
+        Self { unpacked: true, ..self }
+    }
+
+    pub fn uses_kernels(&self) -> bool {
+        !self.unpacked && *self.device == Device::flex()
+    }
+
     pub fn tokenizer(&self) -> Result<&[u8], ModelError> {
         self.bytes(TOKENIZER)
     }
@@ -161,29 +130,26 @@ impl<'a> Pack<'a> {
         Ok(self.tensor(name)?.data())
     }
 
-    pub fn vector(&self, name: &str) -> Result<Tensor<1>, ModelError> {
-        Ok(Tensor::from_data(floats(self.bytes(name)?).as_slice(), self.device))
+    pub fn vector(&self, name: &str, length: usize) -> Result<Vec<f32>, ModelError> {
+        match floats(self.bytes(name)?) {
+            vector if vector.len() == length => Ok(vector),
+            vector => Err(ModelError(format!("{name} in the model file has {} values, not {length}", vector.len()))),
+        }
     }
 
-    pub fn matrix(&self, name: &str) -> Result<Matrix, ModelError> {
+    pub fn matrix(&self, name: &str) -> Result<Matrix<'a>, ModelError> {
         let tensor = self.tensor(name)?;
-        let misshapen = || ModelError(format!("{name} in the model file has the shape {:?}", tensor.shape()));
-        let &[height, width] = tensor.shape() else { return Err(misshapen()) };
-        let scales = || {
-            let scales = floats(self.bytes(&format!("{name}.scale"))?);
-            if scales.len() == height { Ok(scales) } else { Err(misshapen()) }
+        let &[height @ (1..), width @ (1..)] = tensor.shape() else {
+            return Err(ModelError(format!("{name} in the model file has the shape {:?}", tensor.shape())));
         };
-        let data = tensor.data();
-        let (columns, values) = match tensor.dtype() {
-            Dtype::F32 => (width, Values::F32(floats(data))),
-            Dtype::I8 => (
-                width,
-                Values::Bytes { values: data.iter().copied().map(u8::cast_signed).collect(), scales: scales()? },
-            ),
-            Dtype::U8 => (2 * width, Values::Nibbles { pairs: data.to_vec(), scales: scales()? }),
+        let scales = || self.vector(&format!("{name}.scale"), height);
+        let (columns, rounding, scales) = match tensor.dtype() {
+            Dtype::F32 => (width, Rounding::None, Vec::new()),
+            Dtype::I8 => (width, Rounding::Bytes, scales()?),
+            Dtype::U8 => (2 * width, Rounding::Nibbles, scales()?),
             other => return Err(ModelError(format!("{name} in the model file has the type {other}"))),
         };
-        Ok(Matrix { height, columns, values })
+        Ok(Matrix { height, columns, rounding, data: tensor.data().into(), scales })
     }
 
     fn tensor(&self, name: &str) -> Result<TensorView<'a>, ModelError> {

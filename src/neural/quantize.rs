@@ -40,6 +40,16 @@ pub fn from_nibbles(row: &[u8], scale: f32) -> impl Iterator<Item = f32> {
     row.iter().flat_map(|byte| [byte & 15, byte >> 4]).map(move |nibble| LEVELS[usize::from(nibble)] * scale)
 }
 
+/// Returns what the bytes are to be multiplied by, besides the row's scale.
+pub fn nibbles_to_bytes(row: &[u8], into: &mut [i8]) -> f32 {
+    const REACH: f32 = i8::MAX as f32;
+    let levels = LEVELS.map(|level| (level * REACH).round() as i8);
+    for (pair, byte) in into.as_chunks_mut().0.iter_mut().zip(row) {
+        *pair = [levels[usize::from(byte & 15)], levels[usize::from(byte >> 4)]];
+    }
+    REACH.recip()
+}
+
 fn nibble(value: f32) -> u8 {
     LEVELS.windows(2).filter(|pair| 2.0 * value > pair[0] + pair[1]).count() as u8
 }

@@ -1,8 +1,9 @@
 //! The weights that `faultfinder train` makes: named matrices, most of them low-rank pairs.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use burn::tensor::Tensor;
+use faultfinder_kernels::LowRank;
 
 use super::pack::Pack;
 use crate::ModelError;
@@ -15,7 +16,17 @@ pub type Layout = Vec<(String, [usize; 2])>;
 
 /// Without any matrix, a model behaves as it was published.
 #[derive(Clone, Default)]
-pub struct Trained(pub BTreeMap<String, Tensor<2>>);
+pub struct Trained {
+    pub matrices: BTreeMap<String, Tensor<2>>,
+    /// The pairs again, for our kernels. Only weights that were loaded from a file have them.
+    packed: Arc<BTreeMap<String, LowRank>>,
+}
+
+impl FromIterator<(String, Tensor<2>)> for Trained {
+    fn from_iter<I: IntoIterator<Item = (String, Tensor<2>)>>(matrices: I) -> Self {
+        Self { matrices: matrices.into_iter().collect(), packed: Arc::default() }
+    }
+}
 
 /// The two matrices whose product maps `inputs` to `outputs`.
 pub fn low_rank_layout(name: &str, inputs: usize, rank: usize, outputs: usize) -> [(String, [usize; 2]); 2] {
@@ -35,14 +46,20 @@ impl Trained {
             matrix if [matrix.height, matrix.columns] == *shape => Ok((name.clone(), matrix.rows(0..shape[0], device))),
             _ => Err(ModelError(format!("{name} in the trained weights doesn't have the shape {shape:?}"))),
         };
-        layout.iter().map(load).collect::<Result<_, _>>().map(Self)
+        let matrices = layout.iter().map(load).collect::<Result<_, _>>()?;
+        let pair = |name: &str| {
+            let (down, up) = (pack.matrix(&format!("{name}.down"))?, pack.matrix(&format!("{name}.up"))?);
+            Ok((name.to_owned(), LowRank { down: down.packed(), up: up.floats(0..up.height) }))
+        };
+        let pairs = layout.iter().filter_map(|(name, _)| name.strip_suffix(".down")).map(pair);
+        Ok(Self { matrices, packed: Arc::new(pairs.collect::<Result<_, _>>()?) })
     }
 
     #[cfg(feature = "train")]
     pub fn save(&self, base_sha256: &str, precision: super::Precision) -> Result<Vec<u8>, ModelError> {
         let mut writer = super::pack::Writer::default();
         writer.add_bytes(BASE, base_sha256.as_bytes());
-        for (name, matrix) in &self.0 {
+        for (name, matrix) in &self.matrices {
             let values: Vec<f32> = matrix.to_data().try_into_vec().map_err(super::failed("a weight is unreadable"))?;
             writer.add_matrix(name, &values, matrix.dims()[1], precision);
         }
@@ -50,7 +67,11 @@ impl Trained {
     }
 
     pub fn get(&self, name: &str) -> Option<Tensor<2>> {
-        self.0.get(name).cloned()
+        self.matrices.get(name).cloned()
+    }
+
+    pub fn packed(&self, name: &str) -> Option<&LowRank> {
+        self.packed.get(name)
     }
 
     /// `base`, plus `input` through the low-rank pair of that name, if there is one.

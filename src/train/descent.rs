@@ -43,6 +43,8 @@ pub struct Run<'a> {
 
 pub struct Descent<'a> {
     pub layout: Layout,
+    /// Without it, training starts from the published model.
+    pub start: Option<Trained>,
     pub device: &'a Device,
     pub steps: usize,
     pub learning_rate: f64,
@@ -58,7 +60,11 @@ impl Descent<'_> {
     ) -> Result<Trained, ModelError> {
         let mut state = match run.journal.checkpoint() {
             Some(file) => self.resume(&file, run)?,
-            None => State { step: 0, weights: self.initial(run.seed), moments: BTreeMap::new() },
+            None => State {
+                step: 0,
+                weights: self.start.clone().unwrap_or_else(|| self.initial(run.seed)),
+                moments: BTreeMap::new(),
+            },
         };
         let optimizer = AdamWConfig::new().with_epsilon(1e-8).with_weight_decay(self.weight_decay).build();
         while state.step < self.steps {
@@ -73,9 +79,9 @@ impl Descent<'_> {
             for (name, gradient) in gradients {
                 let gradient = gradient * (LONGEST_GRADIENT / length).min(1.0);
                 let (weight, moments) =
-                    optimizer.step(rate, state.weights.0[&name].clone(), gradient, state.moments.remove(&name));
+                    optimizer.step(rate, state.weights.matrices[&name].clone(), gradient, state.moments.remove(&name));
                 state.moments.extend(moments.map(|moments| (name.clone(), moments)));
-                state.weights.0.insert(name, weight);
+                state.weights.matrices.insert(name, weight);
             }
             state.step += 1;
             run.journal.stepped(state.step, self.steps, loss);
@@ -95,16 +101,16 @@ impl Descent<'_> {
             let values: Vec<f32> = (0..rows * columns).map(|_| reach * (2.0 * random.f32() - 1.0)).collect();
             (name.clone(), Tensor::from_data(TensorData::new(values, [*rows, *columns]), self.device))
         };
-        Trained(self.layout.iter().map(matrix).collect())
+        self.layout.iter().map(matrix).collect()
     }
 
     fn checkpoint(&self, state: &State, run: &Run) -> Result<Vec<u8>, ModelError> {
         let mut all = state.weights.clone();
         for (name, AdamWState { momentum }) in &state.moments {
             let moments = [momentum.moment_1.clone(), momentum.moment_2.clone()];
-            all.0.extend(MOMENTS.map(|moment| format!("{name}.{moment}")).into_iter().zip(moments));
+            all.matrices.extend(MOMENTS.map(|moment| format!("{name}.{moment}")).into_iter().zip(moments));
         }
-        all.0.insert(STEP.to_owned(), Tensor::full([1, 1], state.step as f32, self.device));
+        all.matrices.insert(STEP.to_owned(), Tensor::full([1, 1], state.step as f32, self.device));
         all.save(&self.identity(run), Precision::F32)
     }
 
@@ -117,7 +123,7 @@ impl Descent<'_> {
                 "the checkpoint is damaged or from other settings: delete it, or train into another folder".into(),
             )
         })?;
-        let mut take = |name: &str| all.0.remove(name).expect("the layout has it");
+        let mut take = |name: &str| all.matrices.remove(name).expect("the layout has it");
         let step = take(STEP).into_scalar::<f32>() as usize;
         let moments = self.layout.iter().map(|(name, _)| {
             let [moment_1, moment_2] = MOMENTS.map(|moment| take(&format!("{name}.{moment}")));
@@ -146,13 +152,16 @@ fn mean_gradients(
     loss: &(impl Fn(&Trained, usize) -> Tensor<1> + Sync),
 ) -> Result<(f32, Gradients), ModelError> {
     let of_shard = |shard: usize| -> (f32, Gradients) {
-        let tracked =
-            state.weights.0.iter().map(|(name, weight)| (name.clone(), weight.clone().autodiff().require_grad()));
-        let tracked = Trained(tracked.collect());
+        let tracked = state
+            .weights
+            .matrices
+            .iter()
+            .map(|(name, weight)| (name.clone(), weight.clone().autodiff().require_grad()));
+        let tracked: Trained = tracked.collect();
         let loss = loss(&tracked, state.step * SHARDS + shard) / SHARDS as f32;
         let all = loss.backward();
         let gradient = |weight: Tensor<2>| weight.grad(&all).unwrap_or_else(|| weight.inner().zeros_like());
-        (loss.into_scalar(), tracked.0.into_iter().map(|(name, weight)| (name, gradient(weight))).collect())
+        (loss.into_scalar(), tracked.matrices.into_iter().map(|(name, weight)| (name, gradient(weight))).collect())
     };
     let shards = std::thread::scope(|scope| {
         let threads: Vec<_> = (0..SHARDS).map(|shard| scope.spawn(move || of_shard(shard))).collect();
@@ -166,6 +175,13 @@ fn mean_gradients(
     };
     let shards: Option<Vec<_>> = shards.into_iter().collect();
     shards.and_then(|shards| shards.into_iter().reduce(add)).ok_or_else(|| ModelError("the device failed".into()))
+}
+
+/// At least `count` of them: all in a random order, again and again. There must be some.
+pub fn in_epochs<'a, T>(all: &'a [T], count: usize, random: &mut Rng) -> Vec<&'a T> {
+    let mut order: Vec<&T> = all.iter().cycle().take(count.next_multiple_of(all.len())).collect();
+    order.chunks_mut(all.len()).for_each(|epoch| random.shuffle(epoch));
+    order
 }
 
 /// The mean cross-entropy between rows of logits and rows of probabilities.
@@ -207,7 +223,7 @@ mod tests {
     fn train(journal: &mut Memory, seed: u64) -> Result<Vec<u8>, ModelError> {
         let device = &Device::flex();
         let layout = low_rank_layout("map", 2, 2, 2).into();
-        let descent = Descent { layout, device, steps: 80, learning_rate: 0.1, weight_decay: 0.0 };
+        let descent = Descent { layout, start: None, device, steps: 80, learning_rate: 0.1, weight_decay: 0.0 };
         let weights =
             descent.minimize(&mut Run { seed, steps: None, base_sha256: "base", journal }, |weights, shard| {
                 let row = vec![(shard % 2) as f32, 1.0 - (shard % 2) as f32];

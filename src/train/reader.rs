@@ -40,7 +40,7 @@ pub async fn train_reader(
 
     let mut layout = networks.nli.adapter_layout();
     layout.retain(|(name, _)| name != CONFIDENCE);
-    let descent = Descent { layout, device, steps, learning_rate: LEARNING_RATE, weight_decay: 0.01 };
+    let descent = Descent { layout, start: None, device, steps, learning_rate: LEARNING_RATE, weight_decay: 0.01 };
     let mut weights = descent.minimize(&mut run, |weights, shard| {
         let inputs: Vec<&[u32]> = shards[shard].iter().map(|(tokens, _)| tokens.as_slice()).collect();
         let target = |label: usize| {
@@ -51,7 +51,7 @@ pub async fn train_reader(
     })?;
 
     let confidence = calibrate(networks, &weights, &checks, &mut run).await?;
-    weights.0.insert(CONFIDENCE.to_owned(), Tensor::full([1, 1], confidence, device));
+    weights.matrices.insert(CONFIDENCE.to_owned(), Tensor::full([1, 1], confidence, device));
     weights.save(run.base_sha256, Precision::Quantized)
 }
 

@@ -50,7 +50,8 @@ pub fn train_scorer(networks: &Networks, corpus: &Corpus, mut run: Run<'_>) -> R
     let (held_out, taught) = (simulate(&corpus.held_out), simulate(&corpus.taught));
 
     let steps = run.steps.unwrap_or(STEPS);
-    let descent = Descent { layout: hred::layout(), device, steps, learning_rate: LEARNING_RATE, weight_decay: 0.5 };
+    let descent =
+        Descent { layout: hred::layout(), start: None, device, steps, learning_rate: LEARNING_RATE, weight_decay: 0.5 };
     let weights = descent.minimize(&mut run, |weights, shard| {
         let mut random = Rng::with_seed(seed ^ (shard as u64) << 32);
         taught[shard % taught.len()].loss(weights, &mut random, device)
@@ -66,6 +67,18 @@ pub fn train_scorer(networks: &Networks, corpus: &Corpus, mut run: Run<'_>) -> R
         run.journal.note(&format!("Held out, R@1 of the {name} scorer: {}", shares.join(", ")));
     }
     weights.save(run.base_sha256, Precision::Quantized)
+}
+
+/// A row for each history, and a column for each document.
+pub(super) fn document_logits(
+    histories: &[Vec<Embedding>],
+    documents: &[Vec<Embedding>],
+    weights: &Trained,
+    device: &Device,
+) -> Tensor<2> {
+    let documents = hred::forward(weights, Side::Document, documents, device);
+    let cosines = hred::forward(weights, Side::History, histories, device).matmul(documents.transpose());
+    (cosines * -2.0 + 2.0).clamp_min(1e-4).sqrt() * -SHARPNESS
 }
 
 struct Dialogs {
@@ -111,12 +124,9 @@ impl Dialogs {
         Self { nodes: chart.nodes.len(), documents: documents(chart, &corpus.embeddings), turns }
     }
 
-    /// A row for each turn, and a column for each document.
     fn logits(&self, turns: &[&Turn], weights: &Trained, device: &Device) -> Tensor<2> {
         let histories: Vec<_> = turns.iter().map(|turn| turn.history.clone()).collect();
-        let documents = hred::forward(weights, Side::Document, &self.documents, device);
-        let cosines = hred::forward(weights, Side::History, &histories, device).matmul(documents.transpose());
-        (cosines * -2.0 + 2.0).clamp_min(1e-4).sqrt() * -SHARPNESS
+        document_logits(&histories, &self.documents, weights, device)
     }
 
     /// Two lessons from each turn: which document follows, and which FAQ entry answers it, if any.

@@ -21,6 +21,8 @@ pub const SHARPNESS: f32 = 20.0;
 const RANKING_SHARPNESS: f32 = 5.0;
 /// HRED is trained to put a message nearer than this to an FAQ entry only if the entry covers it.
 pub const NO_ENTRY_DISTANCE: f32 = 0.95;
+/// A reply farther than this from every document, such as a farewell, words none of them.
+pub const UNRELATED_DISTANCE: f32 = 1.15;
 /// A reply is a rewording of one document, which makes its distance far better evidence.
 const REPLY_SHARPNESS: f32 = 20.0;
 

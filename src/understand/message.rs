@@ -225,7 +225,7 @@ impl Message {
     }
 }
 
-pub(super) fn negates(text: &str) -> bool {
+pub fn negates(text: &str) -> bool {
     Words::of(text).any_in(NEGATIONS)
 }
 

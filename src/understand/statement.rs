@@ -88,7 +88,7 @@ pub fn is_predicate(word: &str) -> bool {
 }
 
 /// What follows "Can you check if" or "Please tell me whether" is a statement already.
-fn embedded_clause<'a>(words: &'a [&'a str]) -> Option<&'a [&'a str]> {
+pub fn embedded_clause<'a>(words: &'a [&'a str]) -> Option<&'a [&'a str]> {
     let opener = words.iter().take(7).position(|word| has("if whether", word))?;
     let request = words[..opener].iter().rfind(|word| !has("me us", word))?;
     has(REQUESTS, request).then(|| &words[opener + 1..])
@@ -119,6 +119,9 @@ fn predicate_start(auxiliary: &str, rest: &[&str]) -> Option<usize> {
     {
         return Some(1);
     }
+    if let Some(been) = rest.iter().position(|&word| word == "been").filter(|_| has("has have had", auxiliary)) {
+        return Some(been - usize::from(been > 0 && has("never ever recently already", rest[been - 1])));
+    }
     let takes_verb = !has("am is are was were isn't aren't wasn't has have had hasn't haven't", auxiliary);
     let is_predicate = if takes_verb { is_verb } else { is_predicate };
     let shortest_subject = if has(DETERMINERS, first) { 2 + usize::from(has(DETERMINERS, second)) } else { 1 };
@@ -132,11 +135,14 @@ fn predicate_start(auxiliary: &str, rest: &[&str]) -> Option<usize> {
     (found..end).find(|&at| is_predicate(rest[at]) && !is_noun(at))
 }
 
-fn third_person(verb: &str) -> String {
+pub fn third_person(verb: &str) -> String {
     let (verb, comma) = verb.split_at(verb.trim_end_matches(',').len());
     match verb {
         "have" => format!("has{comma}"),
-        _ if verb.ends_with(['o', 'h']) => format!("{verb}es{comma}"),
+        _ if verb.ends_with('y') && !verb.ends_with("ay") && !verb.ends_with("uy") && verb.len() > 1 => {
+            format!("{}ies{comma}", &verb[..verb.len() - 1])
+        }
+        _ if verb.ends_with(['o', 'h', 's', 'x', 'z']) => format!("{verb}es{comma}"),
         _ => format!("{verb}s{comma}"),
     }
 }
@@ -174,6 +180,7 @@ mod tests {
             ("Are you using a long cable?", "I am using a long cable."),
             ("Can you see the menu?", "I can see the menu."),
             ("Have you moved it lately?", "I have moved it lately."),
+            ("Has the casing never been opened?", "The casing has never been opened."),
             ("Is there water under the tank?", "There is water under the tank."),
             ("Is the oil warning light on?", "The oil warning light is on."),
             ("Are the paper rollers turning?", "The paper rollers are turning."),

@@ -64,15 +64,18 @@ pub async fn read(
     if text.is_empty() {
         return Ok(Vec::new());
     }
-    let mut told = Vec::new();
+    let (mut settled, mut open) = (Vec::new(), Vec::new());
     for &node in nodes {
-        let settled = match by_value(&chart.nodes[node], &text, message, embeddings) {
-            Some(settled) => settled,
-            None => by_meaning(&chart.nodes[node], &text, message, embeddings, models).await?,
-        };
-        told.extend(settled.map(|(branch, certainty)| Told { node, branch, certainty }));
+        match by_value(&chart.nodes[node], &text, message, embeddings) {
+            Some(by_value) => settled.extend(by_value.map(|(branch, certainty)| Told { node, branch, certainty })),
+            None => open.push(node),
+        }
     }
-    Ok(corroborated(chart, told))
+    settled.extend(by_side(chart, &open, &text, models).await?);
+    open.retain(|&node| settled.iter().all(|told| told.node != node));
+    settled.extend(by_options(chart, &open, &text, message, embeddings, models).await?);
+    let in_order = nodes.iter().filter_map(|&node| settled.iter().find(|told| told.node == node).copied());
+    Ok(corroborated(chart, in_order.collect()))
 }
 
 /// "The light flickers" answers "Does it flicker?", and so bears out the reading of "Is it on?" that leads there.
@@ -100,33 +103,52 @@ fn by_value(node: &Node, text: &str, message: &Message, embeddings: &Embeddings)
     })
 }
 
-async fn by_meaning(
-    node: &Node,
+/// Those of `nodes` that a yes or a no settles, in one batch.
+async fn by_side(
+    chart: &Chart,
+    nodes: &[NodeIndex],
+    text: &str,
+    models: &impl Models,
+) -> Result<Vec<Told>, ModelError> {
+    let polar: Vec<_> = nodes.iter().filter_map(|&node| Some((node, Sides::of(&chart.nodes[node])?))).collect();
+    let pairs: Vec<_> = polar.iter().map(|&(node, _)| telling(text, &yes_claim(&chart.nodes[node]))).collect();
+    let verdicts = judge(&pairs, models).await?;
+    let told = polar.into_iter().zip(&pairs).zip(verdicts).filter_map(|(((node, sides), pair), mut verdict)| {
+        if verdict.entailment > ECHO_COUNTS_FROM && echoes(text, &pair.hypothesis) {
+            verdict.entailment = verdict.entailment.max(PLAINLY_TOLD);
+        }
+        let branch = sides.sole(Some(verdict.entailment >= verdict.contradiction))?;
+        Some(Told { node, branch, certainty: verdict.entailment.max(verdict.contradiction) })
+    });
+    Ok(told.collect())
+}
+
+/// The likeliest option at each of `nodes`, in one batch.
+async fn by_options(
+    chart: &Chart,
+    nodes: &[NodeIndex],
     text: &str,
     message: &Message,
     embeddings: &Embeddings,
     models: &impl Models,
-) -> Result<Option<(usize, f32)>, ModelError> {
-    if let Some(sides) = Sides::of(node) {
-        let claim = yes_claim(node);
-        let mut verdict = judge(&[telling(text, &claim)], models).await?[0];
-        if verdict.entailment > ECHO_COUNTS_FROM && echoes(text, &claim) {
-            verdict.entailment = verdict.entailment.max(PLAINLY_TOLD);
-        }
-        let yes = verdict.entailment >= verdict.contradiction;
-        if let Some(option) = sides.sole(Some(yes)) {
-            return Ok(Some((option, verdict.entailment.max(verdict.contradiction))));
-        }
-    }
-    let near = node.branches.iter().map(|branch| similarity(&embeddings.of(&branch.label), &message.embedding));
-    let named =
-        best_first(&Vec::from_iter(near)).into_iter().filter(|&option| !is_catch_all(&node.branches[option].label));
-    let options: Vec<usize> = named.take(OPTIONS_COMPARED).collect();
-    let pairs: Vec<_> = options.iter().map(|&option| telling(text, &claim(node, option))).collect();
-    let certainties: Vec<f32> = judge(&pairs, models).await?.iter().map(|verdict| verdict.entailment).collect();
-    let ranked = best_first(&certainties);
-    let rival = ranked.get(1).map_or(0.0, |&rival| certainties[rival]);
-    Ok(ranked.first().map(|&best| (options[best], normalized_against(certainties[best], rival))))
+) -> Result<Vec<Told>, ModelError> {
+    let compared = |node: &Node| -> Vec<usize> {
+        let near = node.branches.iter().map(|branch| similarity(&embeddings.of(&branch.label), &message.embedding));
+        let named =
+            best_first(&Vec::from_iter(near)).into_iter().filter(|&option| !is_catch_all(&node.branches[option].label));
+        named.take(OPTIONS_COMPARED).collect()
+    };
+    let options: Vec<_> = nodes.iter().map(|&node| (node, compared(&chart.nodes[node]))).collect();
+    let claims =
+        options.iter().flat_map(|(node, options)| options.iter().map(|&option| claim(&chart.nodes[*node], option)));
+    let mut verdicts = judge(&claims.map(|claim| telling(text, &claim)).collect::<Vec<_>>(), models).await?.into_iter();
+    let told = options.into_iter().filter_map(|(node, options)| {
+        let certainties: Vec<f32> = verdicts.by_ref().take(options.len()).map(|verdict| verdict.entailment).collect();
+        let ranked = best_first(&certainties);
+        let (&best, rival) = (ranked.first()?, ranked.get(1).map_or(0.0, |&rival| certainties[rival]));
+        Some(Told { node, branch: options[best], certainty: normalized_against(certainties[best], rival) })
+    });
+    Ok(told.collect())
 }
 
 /// Whether the text has most of the claim's main clause, and its last two words as they stand: "LED flickers".

@@ -10,6 +10,9 @@ use std::{
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+/// For tests that look at no wording, and so needn't wait for GPT-2.
+const FIRST_WORDING: [&str; 2] = ["--wording", "first"];
+
 pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
@@ -35,7 +38,11 @@ pub struct Assistant {
 
 impl Assistant {
     pub fn on_bundled_charts() -> Self {
-        Self::start(chat().arg("--json"))
+        Self::with(&FIRST_WORDING)
+    }
+
+    pub fn with(arguments: &[&str]) -> Self {
+        Self::start(chat().arg("--json").args(arguments))
     }
 
     pub fn on_bicycle_chart() -> Self {
@@ -43,7 +50,7 @@ impl Assistant {
     }
 
     pub fn on(file: &Path) -> Self {
-        Self::start(chat().arg("--json").arg(file))
+        Self::start(chat().arg("--json").args(FIRST_WORDING).arg(file))
     }
 
     fn start(command: &mut Command) -> Self {

@@ -21,20 +21,20 @@ const CHARGER: &str = "flowchart TD
     led -->|Orange| wait[It is charging]
 ";
 
-fn folder_with(files: &[(&str, &str)]) -> TempDir {
+pub fn folder_with(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     folder
 }
 
 /// The exit code, and what was printed on both streams.
-fn run(folder: &Path, arguments: &str) -> (i32, String) {
+pub fn run(folder: &Path, arguments: &str) -> (i32, String) {
     let output = program().args(arguments.split(' ')).current_dir(folder).output().unwrap();
     (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
 #[track_caller]
-fn assert_runs(folder: &Path, arguments: &str, code: i32, part: &str) {
+pub fn assert_runs(folder: &Path, arguments: &str, code: i32, part: &str) {
     let (actual, printed) = run(folder, arguments);
     assert!(actual == code && printed.contains(part), "{arguments} gave {actual}: {printed}");
 }
@@ -134,9 +134,10 @@ fn build_replaces_its_own_files_only_and_publishes_only_pictures() {
         ("c.mmd", small),
         ("c.notes.md", leak),
     ]);
-    let page = folder_with(&[("index.html", "<html>")]);
+    let page = folder_with(&[("index.html", "<html data-code=\"code-0123456789ab/\">")]);
+    fs::create_dir(page.path().join("code-0123456789ab")).unwrap();
     let build = |arguments: &str, code, part| {
-        assert_runs(folder.path(), &format!("build {arguments} --page {}", page.path().display()), code, part)
+        assert_runs(folder.path(), &format!("build {arguments} --no-gpt2 --page {}", page.path().display()), code, part)
     };
     let built = || fs::read_dir(folder.path().join("site/charts/built")).unwrap().count();
 

@@ -6,4 +6,6 @@ mod calibration;
 mod personas;
 mod protocol;
 mod terminal;
+mod truthfulness;
 mod understanding;
+mod wording;

@@ -3,7 +3,8 @@ use std::{fs, io::Write, process::Stdio};
 use crate::assistant::{chat, in_repository};
 
 fn screen_after(typed: &str) -> String {
-    let mut process = chat().arg(in_repository("tests/charts/bicycle.json")).spawn().unwrap();
+    let mut process =
+        chat().args(["--wording", "first"]).arg(in_repository("tests/charts/bicycle.json")).spawn().unwrap();
     process.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
     let output = process.wait_with_output().unwrap();
     assert!(output.status.success());
@@ -17,8 +18,8 @@ fn a_conversation_takes_words_numbers_and_commands() {
     for expected in [
         "Does the bicycle stop when you brake?",
         "nothing to undo",
-        "Understood as: No",
         "Safety: Don't ride it.",
+        "Since the bicycle doesn't stop when you brake",
         "2  Metal grinding",
         "the metal hoop",
         "Worn pads",

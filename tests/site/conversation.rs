@@ -21,6 +21,9 @@ fn a_whole_conversation_reaches_its_fix_and_makes_no_request() {
     let page = Page::open(&server, "").ready();
     assert_eq!((page.root("device"), page.count("input, textarea")), ("cpu".to_owned(), 1));
     assert_has(page.text(".small-print"), "Model-written");
+    for picture in ["battery", "engine", "oil"] {
+        page.wait_until_kept(&format!("charts/pictures/{picture}-light.svg"));
+    }
     let loaded = server.take_requests();
     assert!(loaded.iter().all(|request| request.starts_with(&format!("GET {SITE}"))), "{loaded:#?}");
     assert_eq!(loaded.iter().filter(|request| request.ends_with(".safetensors")).count(), 2);
@@ -55,13 +58,14 @@ fn a_whole_conversation_reaches_its_fix_and_makes_no_request() {
         page.press(label);
     }
     assert_eq!(page.evaluate("document.querySelector('.reply img').decode().then(() => 'drawn')"), "drawn");
-    assert_eq!(server.take_requests(), [""; 0]);
+    assert_eq!(server.take_requests_of_the_page(), [""; 0]);
 }
 
 #[test]
 fn odd_messages_and_markup_in_charts_stay_text() {
     let server = server_with_bicycle_chart();
     let page = Page::open(&server, "?chart=own/bicycle.json").ready();
+    page.wait_until_kept("own/bicycle.json");
     server.take_requests();
     let markup = "<img src=/leak onerror=alert(1)><script>alert(2)</script>";
     for (message, remark) in [
@@ -79,7 +83,7 @@ fn odd_messages_and_markup_in_charts_stay_text() {
     assert_has(page.press("Metal grinding"), "Replace the <b>brake pads</b>.<img");
     assert_eq!(page.count("[role=log] :is(img, script, b)"), 0);
     assert_eq!(page.evaluate("(box => box.scrollWidth - box.clientWidth)(document.querySelector('.scroller'))"), "0");
-    assert_eq!(server.take_requests(), [""; 0]);
+    assert_eq!(server.take_requests_of_the_page(), [""; 0]);
 }
 
 #[test]

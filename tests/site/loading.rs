@@ -43,3 +43,17 @@ fn without_an_adapter_webgpu_gives_way_to_the_cpu() {
     assert_eq!(page.root("device"), "cpu");
     assert_has(page.text(".status"), "Using the CPU");
 }
+
+#[test]
+fn a_race_picks_the_device() {
+    for (cpu, gpu, winner) in [("slow", "none", "webgpu"), ("slow", "slow", "cpu"), ("slow", "die", "cpu")] {
+        let server = Server::start();
+        server.mock_worker("cpu", cpu);
+        server.mock_worker("webgpu", gpu);
+        let page = Page::blank(&server).with_script("hardware-gpu").visiting("?chart=laptop-overheating").ready();
+        // GPT-2's stage begins when the race is over.
+        page.wait_for("html[data-wording]");
+        assert_has(page.say("no"), "bulg");
+        assert_eq!((page.root("device"), page.count(".notices p")), (winner.to_owned(), 0));
+    }
+}

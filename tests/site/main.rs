@@ -1,22 +1,39 @@
 //! Tests of the site in `dist/`, which `make dist` must have built.
 
+mod accessibility;
 mod addresses;
 mod charts;
 mod conversation;
+mod embedding;
+mod faults;
+mod firefox;
+mod handover;
+mod installing;
+mod kiosk;
 mod loading;
+mod offline;
 mod page;
 mod publishing;
+mod reloading;
+mod running;
 mod server;
+mod sizes;
+mod soak;
 mod studio;
+mod wording;
 
 use std::{
-    env,
+    env, fs,
     path::{Path, PathBuf},
     process::Command,
 };
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+fn read(path: &str) -> String {
+    fs::read_to_string(in_repository(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
 }
 
 /// The one that `make dist` built. Tests are built into a folder beside it.

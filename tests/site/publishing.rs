@@ -1,27 +1,14 @@
 //! Follows `docs/publishing.md`, with the program that `make dist` built.
 
-use std::{
-    fs,
-    io::{BufRead, BufReader},
-    path::Path,
-    process::{Child, Command, Stdio},
-};
+use std::{fs, path::Path, process::Command};
 
 use crate::{
     in_repository,
     page::{Page, assert_has},
     program,
+    running::Serving,
     server::Server,
 };
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        drop(self.0.kill());
-        drop(self.0.wait());
-    }
-}
 
 fn command(line: &str, folder: &Path) -> Command {
     let mut command = program();
@@ -30,15 +17,14 @@ fn command(line: &str, folder: &Path) -> Command {
 }
 
 fn assert_follows_saves(serve: &mut Command, folder: &Path) {
-    let mut running = Running(serve.args(["--port", "0"]).stdout(Stdio::piped()).spawn().unwrap());
-    let announcement = BufReader::new(running.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-    let proxy = Server::start();
-    let page =
-        Page::open_on_loopback(&proxy, announcement.split(' ').find(|word| word.starts_with("http")).unwrap()).ready();
+    let (serving, proxy) = (Serving::start(serve), Server::start());
+    let page = Page::open_on_loopback(&proxy, &serving.address).ready();
     assert_eq!(page.reply(), "Is the lamp on?");
 
     let file = folder.join("kettle.mmd");
     let original = fs::read_to_string(&file).unwrap();
+    // From here on, saves must get past the service worker.
+    page.wait_for("html[data-offline=ready]");
     fs::write(&file, "flowchart TD\nA -->").unwrap();
     page.wait_for(".refusal");
     assert_has(page.text(".refusal"), "kettle.mmd:2:");

@@ -4,24 +4,35 @@
 use std::{
     collections::HashMap,
     fs,
+    io::Write,
     net::SocketAddr,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::{Arc, Mutex},
     thread,
 };
 
-use tiny_http::{Header, Request, Response, ResponseBox};
+use tiny_http::{HTTPVersion, Header, Request, Response, ResponseBox};
 
-use crate::in_repository;
+use crate::{in_repository, read};
 
 /// Names under `localhost` count as secure, as WebGPU demands.
 pub const SITE: &str = "http://vendor.localhost/help/desk/";
+
+/// The same site where the browser offers no service worker, Cache API or WebGPU.
+pub const INSECURE_SITE: &str = "http://kiosk.test/help/desk/";
+/// The example of a vendor's site, on a second origin.
+pub const SHOP: &str = "http://shop.localhost/";
+
+/// A test's own page within the site. It gets the vendor's policy, so that it may frame the site.
+pub const DRIVER: &str = "driver.html";
 
 /// What is served in place of a file of `dist/`.
 #[derive(Clone)]
 pub enum Instead {
     Bytes(Vec<u8>),
     Redirect(&'static str),
+    /// The connection breaks in the middle of the body.
+    Break,
     /// The request waits until [`Server::restore`].
     Stall,
 }
@@ -29,7 +40,7 @@ pub enum Instead {
 #[derive(Default)]
 struct State {
     folder: PathBuf,
-    /// By the start of a path in the site.
+    /// By a part of their address.
     overrides: HashMap<String, Instead>,
     stalled: Vec<Request>,
     requests: Vec<String>,
@@ -44,6 +55,13 @@ impl Server {
     pub fn start() -> Self {
         assert!(in_repository("dist/index.html").exists(), "run `make dist` first");
         Self::hosting(in_repository("dist"))
+    }
+
+    /// For tests that don't depend on what the models think.
+    pub fn with_mock_models() -> Self {
+        let server = Self::start();
+        server.mock_worker("cpu", "none");
+        server
     }
 
     pub fn hosting(folder: PathBuf) -> Self {
@@ -68,6 +86,16 @@ impl Server {
         self.state.lock().unwrap().overrides.insert(path.to_owned(), instead);
     }
 
+    pub fn switch_to(&self, folder: PathBuf) {
+        self.state.lock().unwrap().folder = folder;
+    }
+
+    /// A worker that loads nothing and finds every message neutral. `scripts/worker.js` lists the faults.
+    pub fn mock_worker(&self, device: &str, fault: &str) {
+        let script = format!("self.FAULT = {fault:?};\n{}", read("tests/site/scripts/worker.js"));
+        self.replace(&format!("worker-{device}_loader.js"), Instead::Bytes(script.into()));
+    }
+
     pub fn restore(&self) {
         let mut state = self.state.lock().unwrap();
         state.overrides.clear();
@@ -81,6 +109,22 @@ impl Server {
         requests.sort();
         requests
     }
+
+    /// Without the browser's own looks for an update, which come when it likes.
+    pub fn take_requests_of_the_page(&self) -> Vec<String> {
+        let is_look = |request: &String| request.ends_with("-sw.js") || request.ends_with("/service-worker.js");
+        self.take_requests().into_iter().filter(|request| !is_look(request)).collect()
+    }
+
+    /// The names of the models that were asked for since the last call, up to their first dash.
+    pub fn take_model_requests(&self) -> Vec<String> {
+        let name = |request: &String| {
+            Some(request.strip_suffix(".safetensors")?.rsplit('/').next()?.split('-').next()?.to_owned())
+        };
+        let mut names: Vec<String> = self.take_requests().iter().filter_map(name).collect();
+        names.dedup();
+        names
+    }
 }
 
 impl Drop for Server {
@@ -91,32 +135,67 @@ impl Drop for Server {
 
 impl State {
     fn serve(&mut self, request: Request) {
-        let address = request.url().split('?').next().unwrap_or_default();
-        let response = match address.strip_prefix(SITE) {
-            None => Response::empty(404).boxed(),
-            Some(path) => match self.overrides.iter().find(|(start, _)| path.starts_with(*start)) {
-                Some((_, Instead::Stall)) => return self.stalled.push(request),
-                Some((_, Instead::Bytes(bytes))) => Response::from_data(bytes.clone()).boxed(),
-                Some((_, Instead::Redirect(to))) => Response::empty(302).with_header(header("Location", to)).boxed(),
-                None => file(&self.folder, if path.is_empty() { "index.html" } else { path }),
-            },
+        let address = request.url().split('?').next().unwrap_or_default().to_owned();
+        let in_site = address.strip_prefix(SITE).or(address.strip_prefix(INSECURE_SITE));
+        let Some(path) = in_site.or(address.strip_prefix(SHOP)) else {
+            return send(request, Response::empty(404).boxed());
         };
-        thread::spawn(move || request.respond(response));
+        let path = if path.is_empty() { "index.html" } else { path };
+        let body = match self.overrides.iter().find(|(part, _)| address.contains(*part)).map(|(_, instead)| instead) {
+            Some(Instead::Stall) => return self.stalled.push(request),
+            Some(Instead::Break) => {
+                let mut writer = request.into_writer();
+                return drop(writer.write_all(BROKEN_RESPONSE).and_then(|()| writer.flush()));
+            }
+            Some(Instead::Redirect(to)) => {
+                return send(request, Response::empty(302).with_header(header("Location", to)).boxed());
+            }
+            Some(Instead::Bytes(bytes)) => Some(bytes.clone()),
+            None if in_site.is_some() => fs::read(self.folder.join(path)).ok(),
+            None => fs::read_to_string(in_repository("examples/vendor-site").join(path))
+                .ok()
+                .map(|text| text.replace("http://localhost:8080/", SITE).into()),
+        };
+        let response = body.map_or(Response::empty(404).boxed(), |body| Response::from_data(body).boxed());
+        let response = response
+            .with_header(header("Content-Type", media_type(path)))
+            .with_header(policy(in_site.is_some() && path != DRIVER));
+        send(request, response);
     }
 }
 
-fn file(folder: &Path, path: &str) -> ResponseBox {
-    let media_type = match path.rsplit('.').next() {
+/// HTTP/1.0 ends the connection. In a burst, tiny_http leaves new connections waiting until older ones end.
+fn send(request: Request, response: ResponseBox) {
+    let mut writer = request.into_writer();
+    thread::spawn(move || {
+        response.raw_print(&mut writer, HTTPVersion(1, 0), &[], false, None).and_then(|()| writer.flush())
+    });
+}
+
+const BROKEN_RESPONSE: &[u8] = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nhalf\r\nbroken\r\n";
+
+/// Every test runs under the policies that the manual gives: the site's, then the vendor's.
+fn policy(for_site: bool) -> Header {
+    let manual = read("docs/embedding.md")
+        .replace("https://help.example.com", "http://vendor.localhost")
+        .replace("https://www.example.com", SHOP.trim_end_matches('/'));
+    manual
+        .lines()
+        .filter(|line| line.starts_with("Content-Security-Policy:"))
+        .nth(usize::from(!for_site))
+        .unwrap()
+        .parse()
+        .unwrap()
+}
+
+fn media_type(path: &str) -> &'static str {
+    match path.rsplit('.').next() {
         Some("html") => "text/html",
         Some("css") => "text/css",
         Some("js") => "text/javascript",
         Some("svg") => "image/svg+xml",
         Some("wasm") => "application/wasm",
         _ => "application/octet-stream",
-    };
-    match fs::File::open(folder.join(path)) {
-        Ok(file) => Response::from_file(file).with_header(header("Content-Type", media_type)).boxed(),
-        Err(_) => Response::empty(404).boxed(),
     }
 }
 

@@ -22,6 +22,8 @@ declare namespace Faultfinder {
     events?: boolean;
     /** Gives the user a button that sends the transcript as a `handover`. */
     handover?: boolean;
+    /** `false` keeps GPT-2 from being fetched, so replies have their first wording. */
+    gpt2?: boolean;
   }
 
   type Colour =

@@ -72,7 +72,11 @@ export async function keepOffline() {
   setInterval(lookForUpdate, LOOK_FOR_UPDATE_MS);
   addEventListener("online", lookForUpdate);
 
-  while (!registration.active) await new Promise((resolve) => setTimeout(resolve, 100));
+  while (!registration.active) {
+    const coming = registration.installing ?? registration.waiting;
+    if (!coming) throw new Error("the site couldn't be kept");
+    await new Promise((resolve) => coming.addEventListener("statechange", resolve, { once: true }));
+  }
   reportFilesInUse(registration.active);
   root.dataset.offline = "ready";
   // Firefox asks the user about this, so only a kiosk does it.

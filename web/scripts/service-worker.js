@@ -91,9 +91,10 @@ async function install() {
   if (!worker.registration.active) return;
 
   await Promise.allSettled((await earlierExtras()).map((path) => stock(cache, path)));
-  // A device that never took the models isn't made to now.
-  if ((await models.keys()).some((request) => request.url.startsWith(addressOf("models/")))) {
-    for (const path of Object.keys(SITE.models)) await stock(models, path);
+  // A device that never took the models, or GPT-2, isn't made to now.
+  const kept = (await models.keys()).map((request) => pathOf(request.url)).filter((path) => path.startsWith("models/"));
+  for (const path of Object.keys(SITE.models)) {
+    if (kept.some((old) => old.includes("gpt2") === path.includes("gpt2"))) await stock(models, path);
   }
 }
 
@@ -152,8 +153,9 @@ async function serve(request, path) {
  * @param {string} path
  */
 async function serveIfOurs(event, path) {
-  const client = await worker.clients.get(event.clientId);
-  const isOurs = event.request.mode === "navigate" || path.startsWith(SITE.code) || (client && pathOf(client.url) === INDEX);
+  const isFromPage = async () => pathOf((await worker.clients.get(event.clientId))?.url ?? "") === INDEX;
+  // Asked last: for a worker that is still importing its scripts, Firefox would wait until those have come.
+  const isOurs = event.request.mode === "navigate" || path.startsWith(SITE.code) || (await isFromPage());
   return isOurs ? serve(event.request, path).catch(() => fetch(event.request)) : fetch(event.request);
 }
 

@@ -8,13 +8,19 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use faultfinder::{Catalogue, Embedding, Entailment, ModelError, Models, Pair, internal::Scorers};
 use indicatif::ProgressIterator;
 
-use crate::{charts, files::with_extension, remembering::Remembering, store::Store, terminal::printable};
-use replay::{Dialog, Mark, Marked, read_dialogs, replay};
+use crate::{
+    dialogs::{self, Dialog},
+    remembering::Remembering,
+    store::Store,
+    terminal::printable,
+    voice::{self, Mode, Voice},
+};
+use replay::{Mark, Marked, replay};
 
 const COLUMNS: &str = "Dialogs | R@1 | Success | BLEU | Sibling | Random jump | FAQ | First utterance |\n\
     |---|---|---|---|---|---|---|---|---|";
@@ -38,22 +44,19 @@ pub struct Options {
     /// Weights from `faultfinder train`, instead of the shipped ones
     #[arg(long, value_name = "DIR")]
     trained: Option<PathBuf>,
+
+    #[command(flatten)]
+    voice: voice::Options,
 }
 
 pub fn run(options: &Options, store: &Store) -> Result<()> {
-    let sources = options.folder.join("knowledge-sources");
-    let files = with_extension(&sources, "json")?;
-    ensure!(!files.is_empty(), "{} holds no charts", sources.display());
-    let catalogue = charts::load(&files)?;
-    let mut dialogs = read_dialogs(&options.folder.join("dialogs.json"), &catalogue)?;
-    for name in &options.chart {
-        ensure!(dialogs.iter().any(|dialog| dialog.flowchart == *name), "no dialog is on a chart named {name:?}");
-    }
-    dialogs.retain(|dialog| options.chart.is_empty() || options.chart.contains(&dialog.flowchart));
+    let (catalogue, dialogs) = dialogs::read(&options.folder, &options.chart)?;
+    let mode = options.voice.wording.unwrap_or(Mode::First);
+    let voice = voice::Options { wording: Some(mode), ..options.voice }.load(store, options.trained.as_deref())?;
     let models = Remembering::new(store.load(options.trained.as_deref())?);
 
     let mut output = io::stdout().lock();
-    let whole = replay_all(&dialogs, &catalogue, Scorers::Whole, &models)?;
+    let whole = replay_all(&dialogs, &catalogue, Scorers::Whole, &models, &voice)?;
     writeln!(output, "The last four columns count the turns that were missed, by class.\n\n| Chart | {COLUMNS}")?;
     for name in catalogue.charts().iter().map(|chart| chart.name()) {
         let on_chart: Vec<_> =
@@ -62,9 +65,20 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
             writeln!(output, "{}", row(&printable(name).replace('\n', " ").replace('|', "\\|"), on_chart))?;
         }
     }
-    writeln!(output, "{}\n\n| Ablation | {COLUMNS}", row("All", &whole))?;
+    writeln!(output, "{}\n", row("All", &whole))?;
+    let (log_likelihoods, lengths): (Vec<f32>, Vec<usize>) =
+        whole.iter().flatten().filter_map(|turn| turn.log_likelihood).unzip();
+    if let tokens @ 1.. = lengths.iter().sum::<usize>() {
+        let perplexity = (-log_likelihoods.iter().sum::<f32>() / tokens as f32).exp();
+        writeln!(output, "Perplexity: {perplexity:.2}, over the {tokens} tokens of the agents' replies.")?;
+    }
+    // The ablations are the retriever's, and GPT-2 would only make them slow.
+    if mode != Mode::First {
+        return Ok(());
+    }
+    writeln!(output, "| Ablation | {COLUMNS}")?;
     for (name, scorers) in ABLATIONS {
-        writeln!(output, "{}", row(name, &replay_all(&dialogs, &catalogue, scorers, &models)?))?;
+        writeln!(output, "{}", row(name, &replay_all(&dialogs, &catalogue, scorers, &models, &voice)?))?;
     }
     // A catalogue keeps the summaries of its documents, so another summarizer needs its own.
     let catalogue = Catalogue::new(catalogue.charts().to_vec())?;
@@ -72,7 +86,7 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
         writeln!(
             output,
             "{}",
-            row(&format!("{name}, pooled"), &replay_all(&dialogs, &catalogue, scorers, &Pooling(&models))?)
+            row(&format!("{name}, pooled"), &replay_all(&dialogs, &catalogue, scorers, &Pooling(&models), &voice)?)
         )?;
     }
     Ok(())
@@ -83,8 +97,9 @@ fn replay_all(
     catalogue: &Catalogue,
     scorers: Scorers,
     models: &impl Models,
+    voice: &Voice,
 ) -> Result<Vec<Vec<Marked>>> {
-    dialogs.iter().progress().map(|dialog| replay(dialog, catalogue, scorers, models)).collect()
+    dialogs.iter().progress().map(|dialog| replay(dialog, catalogue, scorers, models, voice)).collect()
 }
 
 fn row<'a>(name: &str, dialogs: impl IntoIterator<Item = &'a Vec<Marked>>) -> String {

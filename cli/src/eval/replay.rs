@@ -1,26 +1,10 @@
 //! Replays FloDial's dialogs, and marks each turn as the SA-FloNet paper does.
 
-use std::{collections::BTreeMap, path::Path};
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use faultfinder::{Catalogue, Chart, Conversation, Models, internal::Scorers};
 use pollster::block_on;
-use serde::Deserialize;
 
-use crate::files::read_text;
-
-#[derive(Deserialize)]
-pub struct Dialog {
-    pub flowchart: String,
-    #[serde(rename = "utterences")]
-    utterances: Vec<Utterance>,
-}
-
-#[derive(Deserialize)]
-struct Utterance {
-    utterance: String,
-    grounded_doc_id: Option<String>,
-}
+use crate::{dialogs::Dialog, voice::Voice};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Mark {
@@ -37,32 +21,32 @@ pub struct Marked {
     pub mark: Mark,
     pub output: String,
     pub reference: String,
+    /// The reference's, and its number of tokens. Only the generator gives one.
+    pub log_likelihood: Option<(f32, usize)>,
 }
 
-pub fn read_dialogs(file: &Path, catalogue: &Catalogue) -> Result<Vec<Dialog>> {
-    let source = read_text(file)?;
-    let dialogs: BTreeMap<String, Dialog> = serde_json::from_str(source.trim_start_matches('\u{feff}'))
-        .with_context(|| format!("{} doesn't hold FloDial dialogs", file.display()))?;
-    ensure!(!dialogs.is_empty(), "{} holds no dialogs", file.display());
-    for (id, dialog) in &dialogs {
-        Conversation::on_chart(catalogue.clone(), &dialog.flowchart)
-            .with_context(|| format!("{}: dialog {id:?}", file.display()))?;
-    }
-    Ok(dialogs.into_values().collect())
-}
-
-pub fn replay(dialog: &Dialog, catalogue: &Catalogue, scorers: Scorers, models: &impl Models) -> Result<Vec<Marked>> {
+pub fn replay(
+    dialog: &Dialog,
+    catalogue: &Catalogue,
+    scorers: Scorers,
+    models: &impl Models,
+    voice: &Voice,
+) -> Result<Vec<Marked>> {
     let mut conversation = Conversation::on_chart(catalogue.clone(), &dialog.flowchart)?.ranking_by(scorers);
     let mut turns = Vec::new();
     for [user, agent] in dialog.utterances.as_chunks().0 {
-        let turn = block_on(conversation.say(&user.utterance, models))?.clone();
-        block_on(conversation.heard(&agent.utterance, models))?;
+        voice.say(&mut conversation, &user.utterance, models)?;
+        let turn = conversation.turn().clone();
+        let log_likelihood =
+            voice.free_generator().map(|generator| block_on(conversation.log_likelihood(&agent.utterance, generator)));
+        let log_likelihood = log_likelihood.transpose()?.flatten();
+        voice.heard(&mut conversation, &agent.utterance, models)?;
         let gold = agent.grounded_doc_id.as_ref().map(|id| id.replace("chart-", "node:").replace("faq-", "faq:"));
         let chart = conversation.chart().context("the chart was lost")?;
         let mark = gold
             .filter(|gold| !gold.is_empty())
             .map_or(Mark::Ungrounded, |gold| mark(chart, &gold, &turn.ranked[0], turns.is_empty()));
-        turns.push(Marked { mark, output: turn.text, reference: agent.utterance.clone() });
+        turns.push(Marked { mark, output: turn.text, reference: agent.utterance.clone(), log_likelihood });
     }
     Ok(turns)
 }

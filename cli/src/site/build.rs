@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     files::{in_folder, with_extension},
-    store::Store,
+    store::{SOURCES, Store},
 };
 
 #[derive(Args)]
@@ -41,8 +41,8 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
         out.display()
     );
     let (content, mut files) = (Content::read(&options.files)?, options.page.files()?);
-    let count = content.listed.len();
-    files.extend(packs(store)?);
+    let count = content.listed.charts.len();
+    files.extend(packs(store, &options.settings)?);
     files.extend(content.embedded(&files, &store.load_pretrained()?)?);
     let files = release::sealed(files, &options.settings)?;
     write(out, &files)?;
@@ -50,6 +50,13 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
     // A chart that was withdrawn must not stay in reach by its address.
     let mut earlier = in_folder(&out.join(beside(CATALOGUE_FILE, BUILT)))?;
     earlier.extend(with_extension(&out.join(beside(MANIFEST_FILE, "")), "bin")?);
+    earlier.extend(
+        options
+            .settings
+            .no_gpt2
+            .then(|| out.join(beside(MANIFEST_FILE, &SOURCES.generator.pack_file())))
+            .filter(|file| file.exists()),
+    );
     for file in earlier.into_iter().filter(|file| is_a_site && files.keys().all(|address| out.join(address) != *file)) {
         fs::remove_file(&file).with_context(|| format!("{} can't be removed", file.display()))?;
     }

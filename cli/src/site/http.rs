@@ -1,9 +1,12 @@
 //! Reads a request's address, and answers it.
 
-use std::{io::Cursor, sync::Arc};
+use std::{
+    io::{Cursor, Write},
+    sync::Arc,
+};
 
 use percent_encoding::percent_decode_str;
-use tiny_http::{Header, Request, Response};
+use tiny_http::{HTTPVersion, Header, Method, Request, Response};
 
 use super::page::INDEX;
 
@@ -22,15 +25,16 @@ fn within_site(url: &str) -> Option<String> {
 pub fn respond(request: Request, address: &str, bytes: Option<Arc<[u8]>>) {
     let header = |name: &str, value: &str| Header::from_bytes(name, value).expect("both are ASCII");
     let kind = mime_guess::from_path(address).first_or_octet_stream();
+    let headers = vec![header("Content-Type", kind.as_ref()), header("Cache-Control", "no-cache")];
+    let response = match bytes.map(|bytes| (bytes.len(), Cursor::new(bytes))) {
+        Some((length, body)) => Response::new(200.into(), headers, body, Some(length), None).boxed(),
+        None => Response::empty(404).boxed(),
+    };
+    let (is_head, mut writer) = (*request.method() == Method::Head, request.into_writer());
+    // HTTP/1.0 ends the connection. In a burst, tiny_http leaves new connections waiting until older ones end.
+    let sent = response.raw_print(&mut writer, HTTPVersion(1, 0), &[], is_head, None);
     // A browser that has gone away is no fault of ours.
-    drop(match bytes {
-        Some(bytes) => {
-            let (headers, length) =
-                (vec![header("Content-Type", kind.as_ref()), header("Cache-Control", "no-cache")], bytes.len());
-            request.respond(Response::new(200.into(), headers, Cursor::new(bytes), Some(length), None))
-        }
-        None => request.respond(Response::empty(404)),
-    });
+    drop(sent.and_then(|()| writer.flush()));
 }
 
 #[cfg(test)]

@@ -15,7 +15,10 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use faultfinder::{Catalogue, Models, internal::author::to_json};
+use faultfinder::{
+    Catalogue, Models,
+    internal::{Rules, author::to_json},
+};
 use faultfinder_wire::{CATALOGUE_FILE, CATALOGUE_VERSION, CatalogueFile, MANIFEST_FILE, Manifest, ModelFile};
 use include_dir::{Dir, File};
 
@@ -38,8 +41,12 @@ pub fn stock(site: &Path, store: &Store) -> Result<()> {
     let page = page::finish(site)?;
     let listed = charts::bundled_files().map(|file| file.path().to_string_lossy().into_owned());
     let embeddings = charts::embed_bundled(&charts::load(&[])?, store, &store.load_pretrained()?)?;
-    let mut files = packs(store)?;
-    files.extend(indices(listed.collect(), embeddings, &files)?);
+    let mut files = packs(store, &settings::Options::default())?;
+    files.extend(indices(
+        CatalogueFile { version: CATALOGUE_VERSION, charts: listed.collect(), rules: None },
+        embeddings,
+        &files,
+    )?);
     add_bundled(&BUNDLED, &mut files);
     files.extend(page);
     write(site, &release::sealed(files, &settings::Options::default())?)
@@ -74,32 +81,42 @@ fn beside(file: &str, name: &str) -> String {
     format!("{}/{name}", file.rsplit_once('/').map_or(".", |(folder, _)| folder))
 }
 
-fn packs(store: &Store) -> Result<Files> {
+fn packs(store: &Store, settings: &settings::Options) -> Result<Files> {
     let pack = |source: &Source| Ok((beside(MANIFEST_FILE, &source.pack_file()), store.quantized(source)?.into()));
-    [&SOURCES.encoder, &SOURCES.nli].into_iter().map(pack).collect()
+    let mut packs: Files = [&SOURCES.encoder, &SOURCES.nli].into_iter().map(pack).collect::<Result<_>>()?;
+    match (!settings.no_gpt2).then(|| pack(&SOURCES.generator)).transpose() {
+        Ok(generator) => packs.extend(generator),
+        Err(error) => eprintln!("warning: the site goes without GPT-2: {error:#}"),
+    }
+    Ok(packs)
 }
 
 /// The catalogue, the embeddings, and the manifest that names them and the `packs`.
-fn indices(charts: Vec<String>, embeddings: Vec<u8>, packs: &Files) -> Result<Files> {
-    let [encoder, nli] = [&SOURCES.encoder, &SOURCES.nli].map(|source| {
+fn indices(catalogue: CatalogueFile, embeddings: Vec<u8>, packs: &Files) -> Result<Files> {
+    let [encoder, nli, generator] = [&SOURCES.encoder, &SOURCES.nli, &SOURCES.generator].map(|source| {
         let url = source.pack_file();
-        ModelFile { bytes: packs[&beside(MANIFEST_FILE, &url)].len(), url, sha256: source.pack_sha256.clone() }
+        Some(ModelFile {
+            bytes: packs.get(&beside(MANIFEST_FILE, &url))?.len(),
+            url,
+            sha256: source.pack_sha256.clone(),
+        })
     });
+    let (encoder, nli) = encoder.zip(nli).context("the site lacks a model")?;
     let name = format!("embeddings-{:.12}.bin", hash(&embeddings));
     Ok(Files::from([
-        (
-            CATALOGUE_FILE.to_owned(),
-            serde_json::to_vec_pretty(&CatalogueFile { version: CATALOGUE_VERSION, charts })?.into(),
-        ),
+        (CATALOGUE_FILE.to_owned(), serde_json::to_vec_pretty(&catalogue)?.into()),
         (beside(MANIFEST_FILE, &name), embeddings.into()),
-        (MANIFEST_FILE.to_owned(), serde_json::to_vec_pretty(&Manifest { encoder, nli, embeddings: name })?.into()),
+        (
+            MANIFEST_FILE.to_owned(),
+            serde_json::to_vec_pretty(&Manifest { encoder, nli, generator, embeddings: name })?.into(),
+        ),
     ]))
 }
 
 /// A vendor's charts in our JSON, with their pictures.
 struct Content {
     catalogue: Catalogue,
-    listed: Vec<String>,
+    listed: CatalogueFile,
     files: Files,
     pictures: Vec<PathBuf>,
 }
@@ -107,7 +124,7 @@ struct Content {
 impl Content {
     fn read(sources: &[PathBuf]) -> Result<Self> {
         let (mut charts, mut listed, mut files, mut pictures) = (Vec::new(), Vec::new(), Files::new(), Vec::new());
-        for source in charts::without_notes(sources) {
+        for source in charts::chart_files(sources) {
             for mut chart in charts::read(source)? {
                 for picture in chart.pictures_mut() {
                     let file = source.with_file_name(&picture.src);
@@ -121,6 +138,12 @@ impl Content {
                 charts.push(chart);
             }
         }
+        let rules = charts::rules(sources)?.map(|(_, text)| add_built(&mut files, text.into_bytes(), Rules::EXTENSION));
+        let listed = CatalogueFile {
+            version: CATALOGUE_VERSION,
+            charts: listed,
+            rules: rules.map(|name| format!("{BUILT}/{name}")),
+        };
         Ok(Self { catalogue: Catalogue::new(charts)?, listed, files, pictures })
     }
 

@@ -17,7 +17,8 @@ use crate::{
 
 pub const INDEX: &str = "index.html";
 const FOLDER: &str = "faultfinder-page";
-const EMBED_SCRIPT: &str = "embed.js";
+/// The scripts that a visitor waits for.
+const SHRUNK: [&str; 4] = ["embed.js", "boot.js", "offline.js", "faultfinder-app.js"];
 /// With a hash after it. So a page that has long been open can never load another release's worker.
 const CODE: &str = "code-";
 const HASH_LENGTH: usize = 12;
@@ -81,7 +82,7 @@ pub fn finish(site: &Path) -> Result<Files> {
         fs::remove_file(site.join(&name)).with_context(|| format!("{name} can't be moved"))?;
         let text = || String::from_utf8_lossy(&bytes);
         let edited = match name.as_str() {
-            EMBED_SCRIPT => Some(without_comments(&text())),
+            name if SHRUNK.contains(&name) => Some(without_comments(&text())),
             _ if name.ends_with(".html") => Some(text().replace("\"code/", &format!("\"{code}"))),
             // Otherwise the page would hear nothing of a worker whose WebAssembly fails to load.
             _ if name.ends_with("_loader.js") => Some(text().replace(".wasm\");", ".wasm\").catch(reportError);")),

@@ -82,7 +82,7 @@ fn follow_charts(options: &Options, store: &Store) -> Result<()> {
     let mut watched = Watched::of(&options.files, &[]);
     let (content, mut fixed) = (Content::read(&options.files)?, options.page.files()?);
     let server = listen(options)?;
-    fixed.extend(packs(store)?);
+    fixed.extend(packs(store, &options.settings)?);
     let index = str::from_utf8(&fixed[INDEX])?.replacen("<html", &format!("<html {FOLLOW_ATTRIBUTE}"), 1);
     fixed.insert(INDEX.to_owned(), index.into_bytes().into());
     // The charts are no part of the release, so that a save shows at once and needs no update.

@@ -43,6 +43,10 @@ pub struct Options {
     /// Tell an embedding page the ids of steps and outcomes. Users are told of it
     #[arg(long)]
     events: bool,
+
+    /// Leave GPT-2 out, so that replies keep their first wording
+    #[arg(long)]
+    pub no_gpt2: bool,
 }
 
 impl Options {

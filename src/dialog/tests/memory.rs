@@ -29,7 +29,7 @@ fn what_was_told_is_shown_and_not_asked() {
     assert_eq!((turn.trail.join(" "), turn.ranked[0].as_str()), ("led fan disk".to_owned(), "node:disk"));
     assert_eq!(
         turn.text,
-        "From what you said:\n- Is the led lit? Yes\n- Is the fan spinning? Yes\n\nIs the disk clicking?"
+        "You've said that the led is lit and the fan is spinning, so I'll skip two questions.\n\nIs the disk clicking?"
     );
     assert_eq!(turn.warning.as_deref(), Some("Mind the cord."));
 }
@@ -83,7 +83,7 @@ fn not_knowing_offers_a_trial_that_is_the_first_to_be_taken_back() {
     assert_at(conversation.turn(), Act::Confirm, "led");
     assert_at(&say(&mut conversation, "ok, let's try it"), Act::Ask, "fan");
     say(&mut conversation, "yes");
-    assert!(say(&mut conversation, "yes").text.starts_with("This rests on an answer that you weren't sure of"));
+    assert!(say(&mut conversation, "yes").text.contains("This rests on an answer that you weren't sure of"));
     assert_at(&say(&mut conversation, "that didn't fix it"), Act::Confirm, "led");
     assert_at(&say(&mut conversation, "no"), Act::Resolve, "cable");
 }

@@ -191,6 +191,13 @@ impl Amount {
         if let Included(value) = self.low { (self.low == self.high && !self.inverted).then_some(value) } else { None }
     }
 
+    /// The numbers that it names, the lower first.
+    pub fn bounds(&self) -> impl Iterator<Item = f64> {
+        [self.low, self.high]
+            .into_iter()
+            .filter_map(|end| if let Included(at) | Excluded(at) = end { Some(at) } else { None })
+    }
+
     /// The numbers it stands for in `unit`.
     pub fn spans(&self, unit: Option<&Unit>) -> Vec<Span> {
         let end = |bound: Bound<f64>, inward: fn(f64) -> f64, open| match bound

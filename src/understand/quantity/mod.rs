@@ -2,6 +2,7 @@
 
 mod amounts;
 mod codes;
+mod comparison;
 mod conditions;
 mod numbers;
 mod questions;
@@ -14,6 +15,7 @@ mod units;
 
 use super::words::Words;
 use codes::Codes;
+pub use comparison::Comparison;
 use conditions::Conditions;
 use stance::{Stance, corrects};
 use std::ops::Range;

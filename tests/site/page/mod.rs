@@ -1,53 +1,98 @@
 //! The page in Chromium, used through the keyboard and the mouse.
 
-use std::{ffi::OsStr, process::Command, sync::Arc, time::Duration};
+mod devtools;
 
-use headless_chrome::{Browser, LaunchOptions, Tab};
-use serde_json::json;
+use std::{ffi::OsStr, fs, process::Command, rc::Rc, sync::Arc, time::Duration};
+
+use headless_chrome::{Browser, LaunchOptions, Tab, protocol::cdp::Runtime, util::Wait};
+use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use crate::server::{SITE, Server};
 
-/// Only a hang takes this long. WebGPU in software needs minutes.
-const PATIENCE: Duration = Duration::from_secs(600);
+/// Only a hang takes this long.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+/// WebGPU in software needs minutes, and so does the soak.
+const LONG_PATIENCE: Duration = Duration::from_secs(1800);
+
+const SHOWN: &str = "html[data-state]:not([data-state=loading])";
 
 pub struct Page {
     tab: Arc<Tab>,
-    _browser: Browser,
+    /// The script context of a frame in the tab, if this stands for that frame.
+    frame: Option<u32>,
+    patience: Duration,
+    browser: Rc<(Browser, TempDir)>,
 }
 
 impl Page {
     pub fn open(server: &Server, query: &str) -> Self {
-        Self::launch(server, &[]).visiting(query)
+        Self::blank(server).visiting(query)
+    }
+
+    pub fn blank(server: &Server) -> Self {
+        Self::launch(server, &[], json!({}))
+    }
+
+    /// Every kind of storage throws, as it does for a third party in a browser that blocks those.
+    pub fn with_storage_blocked(server: &Server) -> Self {
+        Self::launch(server, &[], json!({"profile": {"default_content_setting_values": {"cookies": 2}}}))
     }
 
     /// With a WebGPU adapter, emulated in software.
     pub fn open_with_webgpu(server: &Server, query: &str) -> Self {
-        Self::launch(server, &["--enable-unsafe-webgpu"]).visiting(query)
+        Self { patience: LONG_PATIENCE, ..Self::launch(server, &["--enable-unsafe-webgpu"], json!({})) }.visiting(query)
     }
 
     /// At a server of the test's own. Every other request still ends at the `proxy`.
     pub fn open_on_loopback(proxy: &Server, address: &str) -> Self {
-        Self::launch(proxy, &["--proxy-bypass-list=127.0.0.1"]).going_to(address)
+        Self::launch(proxy, &["--proxy-bypass-list=127.0.0.1"], json!({})).going_to(address)
     }
 
-    fn launch(server: &Server, flags: &[&str]) -> Self {
-        let proxy = server.address().to_string();
+    fn launch(server: &Server, flags: &[&str], preferences: Value) -> Self {
+        let (proxy, profile) = (server.address().to_string(), tempfile::tempdir().unwrap());
+        fs::create_dir(profile.path().join("Default")).unwrap();
+        fs::write(profile.path().join("Default/Preferences"), preferences.to_string()).unwrap();
         let quiet = ["--proxy-bypass-list=<-loopback>", "--disable-quic", "--disable-component-update"];
+        // The driver can't reach a frame in another process. Origins are kept apart all the same.
+        let one_process = ["--disable-site-isolation-trials"];
         let is_root = Command::new("id").arg("-u").output().is_ok_and(|output| output.stdout == b"0\n");
         let browser = Browser::new(LaunchOptions {
             // Chromium refuses to start its sandbox as root.
             sandbox: !is_root,
             enable_gpu: flags.iter().any(|flag| flag.contains("webgpu")),
             window_size: Some((1280, 900)),
-            idle_browser_timeout: PATIENCE,
+            idle_browser_timeout: LONG_PATIENCE,
             proxy_server: Some(&proxy),
-            args: quiet.iter().chain(flags).map(OsStr::new).collect(),
+            user_data_dir: Some(profile.path().to_owned()),
+            args: quiet.iter().chain(&one_process).chain(flags).map(OsStr::new).collect(),
             ..LaunchOptions::default()
-        })
-        .unwrap();
-        let tab = browser.new_tab().unwrap();
+        });
+        Self::in_new_tab(Rc::new((browser.unwrap(), profile)))
+    }
+
+    fn in_new_tab(browser: Rc<(Browser, TempDir)>) -> Self {
+        let tab = browser.0.new_tab().unwrap();
         tab.set_default_timeout(PATIENCE);
-        Self { tab, _browser: browser }
+        Self { tab, frame: None, patience: PATIENCE, browser }.with_script("violations").with_script("save-data")
+    }
+
+    pub fn new_tab(&self) -> Self {
+        Self::in_new_tab(self.browser.clone())
+    }
+
+    pub fn reloaded(self) -> Self {
+        self.evaluate("(document.documentElement.dataset.state = 'loading', setTimeout(() => location.reload()))");
+        self.wait_for(SHOWN);
+        self
+    }
+
+    /// Goes to a page of the vendor's, and waits until its scripts have run.
+    pub fn at_shop(self, page: &str) -> Self {
+        let address = format!("{}{page}", crate::server::SHOP);
+        self.tab.navigate_to(&address).unwrap();
+        self.wait_until(&format!("location.href === {} && document.readyState === 'complete'", json!(address)));
+        self
     }
 
     /// Goes to the site, and waits until it shows its buttons or an error.
@@ -55,10 +100,10 @@ impl Page {
         self.going_to(&format!("{SITE}{query}"))
     }
 
-    fn going_to(self, address: &str) -> Self {
+    pub fn going_to(self, address: &str) -> Self {
         self.evaluate("document.documentElement.dataset.state = 'loading'");
         self.tab.navigate_to(address).unwrap();
-        self.wait_for("html[data-state]:not([data-state=loading])");
+        self.wait_for(SHOWN);
         self
     }
 
@@ -70,17 +115,40 @@ impl Page {
     }
 
     pub fn wait_for(&self, selector: &str) {
-        let found = format!("document.querySelector({}) ? 'found' : ''", json!(selector));
+        self.wait_until(&format!("document.querySelector({})", json!(selector)));
+    }
+
+    pub fn wait_for_text(&self, selector: &str, text: &str) {
+        self.wait_until(&format!("document.querySelector({}).textContent.includes({})", json!(selector), json!(text)));
+    }
+
+    pub fn wait_until(&self, condition: &str) {
         // A page that is being replaced can't evaluate anything, which is no failure.
-        let look = || self.tab.evaluate(&found, false).ok()?.value.filter(|value| value == "found");
-        let waited = headless_chrome::util::Wait::with_timeout(PATIENCE).until(look);
-        assert!(waited.is_ok(), "{selector} never appeared in:\n{}", self.text("body"));
+        let look =
+            || self.try_to_evaluate(&format!("Boolean(await ({condition}))")).ok().filter(|value| value == "true");
+        let waited = Wait::new(self.patience, Duration::from_millis(25)).until(look);
+        assert!(waited.is_ok(), "{condition} never held in:\n{}", self.text("body"));
+    }
+
+    /// Until the service worker has this file of the site.
+    pub fn wait_until_kept(&self, path: &str) {
+        self.wait_for("html[data-offline=ready]");
+        self.wait_until(&format!("caches.match({})", json!(path)));
+    }
+
+    pub fn key(&self, key: &str) {
+        self.tab.press_key(key).unwrap();
+    }
+
+    pub fn type_text(&self, text: &str) {
+        self.evaluate("document.querySelector('input').focus()");
+        self.tab.send_character(text).unwrap();
     }
 
     /// Types `text` and presses Enter.
     pub fn send(&self, text: &str) {
-        self.tab.find_element("input").unwrap().focus().unwrap();
-        self.tab.send_character(text).unwrap().press_key("Enter").unwrap();
+        self.type_text(text);
+        self.key("Enter");
     }
 
     /// Sends `text`, and returns the reply.
@@ -91,12 +159,21 @@ impl Page {
 
     /// Clicks the button, and returns the reply that is the latest then.
     pub fn press(&self, label: &str) -> String {
-        self.tab
-            .find_element_by_xpath(&format!("//button[normalize-space()={}]", json!(label)))
-            .unwrap()
-            .click()
-            .unwrap();
+        self.click(label);
         self.reply()
+    }
+
+    /// In a frame, it uses the keyboard.
+    pub fn click(&self, label: &str) {
+        let path = format!("//button[normalize-space()={}]", json!(label));
+        let button = format!("document.evaluate({}, document).iterateNext()", json!(path));
+        self.wait_until(&button);
+        if self.frame.is_some() {
+            self.evaluate(&format!("{button}.focus()"));
+            self.key("Enter");
+        } else {
+            self.tab.find_element_by_xpath(&path).unwrap().click().unwrap();
+        }
     }
 
     /// Puts `text` in place of all that a text area holds, in one go as pasting does.
@@ -137,9 +214,18 @@ impl Page {
     }
 
     pub fn evaluate(&self, expression: &str) -> String {
-        let result = self.tab.evaluate(&format!("(async () => String(await ({expression})))()"), true).unwrap();
-        let value = result.value.unwrap_or_else(|| panic!("{expression} threw {:?}", result.description));
-        value.as_str().unwrap().to_owned()
+        self.try_to_evaluate(expression).unwrap_or_else(|cause| panic!("{expression} threw {cause}"))
+    }
+
+    fn try_to_evaluate(&self, expression: &str) -> Result<String, String> {
+        let expression = format!("(async () => String(await ({expression})))()");
+        let call = json!({"expression": expression, "awaitPromise": true, "contextId": self.frame});
+        let result = self
+            .tab
+            .call_method(devtools::method::<Runtime::Evaluate>(call))
+            .map_err(|error| error.to_string())?
+            .result;
+        result.value.and_then(|value| value.as_str().map(str::to_owned)).ok_or(result.description.unwrap_or_default())
     }
 }
 

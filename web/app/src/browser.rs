@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
+use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::spawn_local;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Blob, Document, Element, HtmlElement, Url, Window};
 
 /// Some browsers read a download's address well after the click.
 const ADDRESS_LIFE: Duration = Duration::from_secs(60);
 const RELOAD: u16 = 1;
 
-// web-sys has these behind features that would have the GPU worker's dependencies built once more.
+// Each of these would take a feature of web-sys, or lacks `catch` there.
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(extends = Element)]
@@ -24,6 +25,9 @@ extern "C" {
 
     #[wasm_bindgen(js_namespace = document, js_name = execCommand)]
     fn execute(command: &str) -> bool;
+
+    #[wasm_bindgen(catch, js_namespace = ["crypto", "subtle"])]
+    fn digest(algorithm: &str, bytes: &[u8]) -> Result<Promise, JsValue>;
 
     #[wasm_bindgen(thread_local_v2, js_namespace = ["performance", "navigation"], js_name = "type")]
     static NAVIGATION_TYPE: JsValue;
@@ -47,6 +51,12 @@ pub fn set_root_data(name: &str, value: Option<&str>) {
         let name = format!("data-{name}");
         drop(value.map_or_else(|| root.remove_attribute(&name), |value| root.set_attribute(&name, value)));
     }
+}
+
+/// `None` over plain HTTP.
+pub async fn sha256(bytes: &[u8]) -> Option<String> {
+    let hash = JsFuture::from(digest("SHA-256", bytes).ok()?).await.ok()?;
+    Some(Uint8Array::new(&hash).to_vec().iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 pub fn was_reloaded() -> bool {

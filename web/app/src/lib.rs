@@ -14,4 +14,5 @@ pub mod site;
 pub mod understanding;
 pub mod view;
 mod visit;
+mod wording;
 pub mod worker;

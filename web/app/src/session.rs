@@ -2,18 +2,12 @@
 
 use faultfinder::{Catalogue, Conversation};
 use js_sys::Date;
-use serde::{Deserialize, Serialize};
 use web_sys::Storage;
 
 use crate::{browser::window, chat::Chat, site};
 
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    /// In its own, versioned form.
-    conversation: String,
-    waiting: Vec<String>,
-    saved_at_second: u64,
-}
+/// The conversation in its own versioned form, the waiting messages, and the second of saving.
+type Stored = (String, Vec<String>, u64);
 
 pub struct Resumed {
     pub conversation: Conversation,
@@ -36,18 +30,20 @@ pub fn save(chat: &Chat) -> bool {
     let Some((storage, key)) = slot() else { return chat.is_fresh() };
     drop(storage.remove_item(&key));
     let waiting = chat.waiting.iter().cloned().collect();
-    let stored = Stored { conversation: chat.conversation.save(), waiting, saved_at_second: second() };
+    let stored: Stored = (chat.conversation.save(), waiting, second());
     chat.is_fresh() || serde_json::to_string(&stored).is_ok_and(|text| storage.set_item(&key, &text).is_ok())
 }
 
 pub fn resume(catalogue: &Catalogue) -> Option<Result<Resumed, String>> {
     let (storage, key) = slot()?;
     let stored = serde_json::from_str(&storage.get_item(&key).ok()??);
-    Some(stored.map_err(|_| "the saved conversation is damaged".to_owned()).and_then(|stored: Stored| {
-        Ok(Resumed {
-            conversation: Conversation::resume(catalogue.clone(), &stored.conversation)?,
-            waiting: stored.waiting,
-            age_seconds: second().saturating_sub(stored.saved_at_second),
-        })
-    }))
+    Some(stored.map_err(|_| "the saved conversation is damaged".to_owned()).and_then(
+        |(saved, waiting, saved_at): Stored| {
+            Ok(Resumed {
+                conversation: Conversation::resume(catalogue.clone(), &saved)?,
+                waiting,
+                age_seconds: second().saturating_sub(saved_at),
+            })
+        },
+    ))
 }

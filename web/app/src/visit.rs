@@ -196,7 +196,7 @@ impl Visit {
             }
         }
         if std::mem::take(&mut self.must_focus) {
-            browser::focus_first(".start button, .scroller");
+            browser::focus_first(".start button, .log");
         }
         self.chat.rendered();
         self.tell_height();

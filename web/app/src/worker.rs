@@ -85,7 +85,8 @@ impl Worker {
 /// The seconds of silence after which the worker counts as dead or hung. The two look the same from here.
 fn patience(request: &Request) -> u32 {
     let inputs = match request {
-        Request::Load { .. } => return LOADING_SECONDS,
+        Request::Load { .. } | Request::LoadGenerator(_) => return LOADING_SECONDS,
+        Request::Word { .. } | Request::Continue { .. } => 0,
         Request::Embed(texts) => texts.len(),
         Request::Entail(pairs) => 3 * pairs.len(),
         Request::Summarize(_, sequences) => sequences.len() / 10,

@@ -5,7 +5,10 @@
 
 mod settings;
 
-use faultfinder::{Embedding, Entailment, Pair, internal::Side};
+use faultfinder::{
+    Embedding, Entailment, Pair,
+    internal::{Side, Task},
+};
 use serde::{Deserialize, Serialize};
 
 pub use settings::{SETTINGS_FILE, Scheme, Settings, SettingsFile};
@@ -19,12 +22,17 @@ pub struct CatalogueFile {
     pub version: u32,
     /// Addresses, relative to the catalogue.
     pub charts: Vec<String>,
+    /// The address of the vendor's wording rules, likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Manifest {
     pub encoder: ModelFile,
     pub nli: ModelFile,
+    /// GPT-2, unless the vendor left it out.
+    pub generator: Option<ModelFile>,
     /// The embeddings of the bundled charts' texts, relative to the manifest.
     pub embeddings: String,
 }
@@ -40,10 +48,24 @@ pub struct ModelFile {
 /// The worker serves these one at a time.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    Load { encoder: ModelFile, nli: ModelFile },
+    Load {
+        encoder: ModelFile,
+        nli: ModelFile,
+    },
     Embed(Vec<String>),
     Entail(Vec<Pair>),
     Summarize(Side, Vec<Vec<Embedding>>),
+    /// GPT-2 gets a worker of its own, so that nothing waits for it.
+    LoadGenerator(ModelFile),
+    Word {
+        task: Task,
+        most_ms: u32,
+    },
+    /// The likeliest tokens, free of any grammar. Only the benchmark and the tests ask for them.
+    Continue {
+        prompt: String,
+        tokens: usize,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -57,6 +79,8 @@ pub enum Response {
     Loaded,
     Embeddings(Vec<Embedding>),
     Entailments(Vec<Entailment>),
+    /// `None` if the time ran out.
+    Text(Option<String>),
     Failed(String),
 }
 

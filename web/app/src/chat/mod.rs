@@ -12,6 +12,8 @@ use yew::prelude::*;
 use crate::{
     browser,
     site::{self, Pictures, Site},
+    understanding::Understanding,
+    wording::Wording,
 };
 pub use typing::Typing;
 use typing::{Attempt, Loader};
@@ -32,6 +34,7 @@ pub struct Chat {
     pub revision: u32,
     pub typing: Typing,
     loader: Loader,
+    wording: Rc<Wording>,
     /// Sent, and not yet answered. The first is being read if typing is ready.
     pub waiting: VecDeque<String>,
     /// Counts the moves by button, each of which outdates a reading that is under way.
@@ -56,9 +59,14 @@ pub struct Chat {
 pub enum Msg {
     PicturesFetched(Pictures),
     Typing(Typing),
+    /// With the models on the faster device.
+    Raced(Rc<Understanding>),
     Retry,
     Send,
-    Read { presses: u32, result: Result<Conversation, String> },
+    Read {
+        presses: u32,
+        result: Result<Conversation, String>,
+    },
     Press(Press),
     TogglePath,
     DismissNotices,
@@ -83,6 +91,7 @@ impl Chat {
             opening,
             revision: 0,
             loader: Loader::default(),
+            wording: Rc::default(),
             returned: Vec::new(),
             notices: Vec::new(),
             reminder: String::new(),
@@ -149,6 +158,7 @@ impl Chat {
         match message {
             Msg::PicturesFetched(pictures) => self.pictures = pictures,
             Msg::Typing(typing) => self.set_typing(typing),
+            Msg::Raced(winner) => self.settle_on(winner),
             Msg::Retry => self.load_models(Attempt::Retry),
             Msg::Send if matches!(self.typing, Typing::Failed(_)) => {}
             Msg::Send => self.enqueue(self.take_draft()),
@@ -199,9 +209,14 @@ impl Chat {
     fn read_next(&self) {
         let (Typing::Ready(understanding), Some(text)) = (&self.typing, self.waiting.front()) else { return };
         let (understanding, text, presses) = (understanding.clone(), text.clone(), self.presses);
-        let mut conversation = self.conversation.clone();
+        let (mut conversation, wording) = (self.conversation.clone(), self.wording.clone());
         self.send_future(async move {
             let said = conversation.say(&text, &understanding.models).await.map(drop);
+            if said.is_ok()
+                && let Some(remark) = wording.choose(conversation.wording()).await
+            {
+                conversation.reword(remark);
+            }
             Msg::Read { presses, result: said.map(|()| conversation).map_err(|error| error.to_string()) }
         });
     }

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use faultfinder_wire::Request;
+use faultfinder_wire::Manifest;
+use wasm_bindgen_futures::spawn_local;
 
 use super::{Chat, Msg, STORAGE_REFUSES};
 use crate::{
@@ -30,7 +31,9 @@ pub enum Attempt {
 
 #[derive(Default)]
 pub struct Loader {
-    request: Option<Rc<Request>>,
+    manifest: Option<Rc<Manifest>>,
+    /// The GPU gets one race against the CPU.
+    has_raced: bool,
     /// A CPU worker was replaced, and nothing has been read since. Another would only fail the same way.
     is_on_probation: bool,
 }
@@ -44,17 +47,17 @@ impl Loader {
 impl Chat {
     pub(super) fn load_models(&mut self, attempt: Attempt) {
         self.typing = Typing::Loading(0.0);
-        let (site, link, request) = (self.site.clone(), self.link.clone(), self.loader.request.clone());
+        let (site, link, manifest) = (self.site.clone(), self.link.clone(), self.loader.manifest.clone());
         let load = async move {
             if attempt == Attempt::First && CrashGuard::has_crashed(understanding::STAGE).await {
                 return Err(CRASHED.to_owned());
             }
-            let request = match request {
-                Some(request) => request,
+            let manifest = match manifest {
+                Some(manifest) => manifest,
                 None => Rc::new(understanding::prepare(&site.catalogue).await?),
             };
             let on_progress = |share| link.emit(Msg::Typing(Typing::Loading(share)));
-            understanding::load(request, attempt == Attempt::Retry, on_progress).await
+            understanding::load(manifest, attempt == Attempt::Retry, on_progress).await
         };
         self.send_future(async { Msg::Typing(load.await.map(Rc::new).map_or_else(Typing::Failed, Typing::Ready)) });
     }
@@ -64,7 +67,13 @@ impl Chat {
             Typing::Loading(_) => {}
             Typing::Failed(_) => self.withdraw_waiting(),
             Typing::Ready(understanding) => {
-                self.loader.request = Some(understanding.request.clone());
+                self.loader.manifest = Some(understanding.manifest.clone());
+                if !std::mem::replace(&mut self.loader.has_raced, true) {
+                    let understanding = understanding.clone();
+                    self.send_future(async move {
+                        Msg::Raced(understanding.faster_on_gpu().await.map_or(understanding, Rc::new))
+                    });
+                }
                 if !understanding.models.has_kept_models.get() {
                     self.notify(STORAGE_REFUSES);
                 }
@@ -72,6 +81,16 @@ impl Chat {
         }
         self.typing = typing;
         self.read_next();
+    }
+
+    /// A reading that is under way ends on the worker where it began.
+    pub(super) fn settle_on(&mut self, winner: Rc<Understanding>) {
+        let wording = self.wording.clone();
+        let (manifest, device) = (winner.manifest.clone(), winner.device);
+        spawn_local(async move { wording.load(manifest.generator.clone(), device).await });
+        if matches!(self.typing, Typing::Ready(_)) && device == WEBGPU {
+            self.typing = Typing::Ready(winner);
+        }
     }
 
     /// The waiting messages stay, and are read by the next worker.

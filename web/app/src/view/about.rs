@@ -4,10 +4,11 @@ use yew::prelude::*;
 
 use crate::{chat::Typing, understanding::CPU, visit::Visit};
 
-const CREDITS: [&str; 5] = [
+const CREDITS: [&str; 6] = [
     "Faultfinder, under the Apache License 2.0. Its method is SA-FloNet, by Raghu, Joshi, Joshi and Mausam (2022).",
     "The model cross-encoder/nli-deberta-v3-xsmall, quantized and adapted, under the Apache License 2.0.",
     "The model sentence-transformers/all-MiniLM-L6-v2, quantized, under the Apache License 2.0.",
+    "The model distilbert/distilgpt2, quantized and adapted, under the Apache License 2.0. It picks among true wordings.",
     "Training data from FloDial, by Raghu, Agarwal, Joshi and Mausam (2021) with crowd workers, under CDLA-Sharing-1.0.",
     "Training data from Circa, by Louis, Roth and Radlinski (2020) with crowd workers, under CC BY 4.0.",
 ];
@@ -15,7 +16,7 @@ const CREDITS: [&str; 5] = [
 pub fn about(visit: &Visit) -> Html {
     let device = match &visit.chat.typing {
         Typing::Ready(understanding) if understanding.device == CPU => {
-            "They run on the CPU, since WebGPU is missing, failed or was turned off. That changes no answer, and needs no action."
+            "They run on the CPU, since WebGPU is missing, failed, was turned off or would be no faster. That changes no answer, and needs no action."
         }
         Typing::Ready(_) => "They run on the GPU.",
         _ => "They aren't running now.",

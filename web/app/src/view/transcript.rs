@@ -34,7 +34,7 @@ pub fn transcript(chat: &Chat) -> Html {
         entries.enumerate().map(exchange).chain(chat.waiting.iter().zip(count..).map(waiting)).collect();
     html! {
         <>
-            <div class="log" role="log" aria-label="Transcript" aria-relevant="additions" aria-busy={(!chat.waiting.is_empty()).to_string()}>{exchanges}</div>
+            <div class="log" role="log" tabindex="-1" aria-label="Transcript" aria-relevant="additions" aria-busy={(!chat.waiting.is_empty()).to_string()}>{exchanges}</div>
             <p class="unseen reminder" aria-live="polite">{&chat.reminder}</p>
             if !chat.waiting.is_empty() {
                 <p class="thinking">

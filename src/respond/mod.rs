@@ -1,0 +1,23 @@
+//! Words a reply, by dataflow transduction (Fang et al., 2023).
+//!
+//! A turn's computation is recorded as a graph, rules turn that into a grammar of true wordings, and GPT-2 may choose
+//! among them. Advice is never worded: it is the chart's own text. Nor does the graph hold any word that the user typed.
+
+mod claim;
+mod decode;
+mod earley;
+mod facts;
+mod grammar;
+mod graph;
+mod parts;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod transduce;
+
+pub use decode::{END, LanguageModel, Task, Token, clipped};
+pub(crate) use facts::{Cause, Situation};
+pub use grammar::Grammar;
+pub use parts::Part;
+pub(crate) use parts::{Draft, plain_text};
+pub use rules::Rules;

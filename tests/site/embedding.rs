@@ -1,0 +1,167 @@
+//! The example of a vendor's site, on a second origin and under the manual's policies.
+
+use std::fs;
+
+use crate::{
+    in_repository,
+    page::{Page, assert_has},
+    server::{Instead, SHOP, SITE, Server},
+};
+
+const RECORD: &str = "(window.heard = [], addEventListener('message', event => heard.push(event.data)))";
+const NEXT_FRAMES: &str = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))";
+
+fn requests_to_the_site(server: &Server) -> Vec<String> {
+    server.take_requests().iter().filter_map(|request| Some(request.split_once(SITE)?.1.to_owned())).collect()
+}
+
+/// The widget answers in order, so all that it said before has arrived once this error has.
+fn wait_for_echo(shop: &Page) {
+    shop.evaluate("new Promise(done => (Faultfinder.widget.on('error', done), Faultfinder.widget.choose('')))");
+}
+
+#[test]
+fn a_bubble_keeps_out_of_the_way_and_tells_nothing() {
+    assert!(fs::metadata(in_repository("dist/embed.js")).unwrap().len() <= 5000);
+    let server = Server::with_mock_models();
+    let shop = Page::blank(&server).at_shop("");
+    let covers_the_link = "[...document.querySelector('#corner').getClientRects()].some(box => \
+        [box.left + 1, box.right - 1].some(x => document.elementFromPoint(x, box.top + 8)?.id !== 'corner'))";
+    for (width, height) in [(320, 600), (1280, 800)] {
+        shop.resize(width, height);
+        shop.evaluate(NEXT_FRAMES);
+        assert_eq!(shop.evaluate(covers_the_link), "false");
+    }
+    assert_eq!(requests_to_the_site(&server), ["embed.js"]);
+
+    shop.evaluate(RECORD);
+    shop.type_text("warranty");
+    shop.evaluate(
+        "(Faultfinder.widget.choose('laptop-overheating'), Faultfinder.widget.send('no'), Faultfinder.widget.open())",
+    );
+    let widget = shop.widget().ready();
+    widget.wait_for_text(".path", "No");
+    assert_eq!(shop.evaluate("[document.activeElement.value, scrollY]"), "warranty,0");
+
+    shop.evaluate("Faultfinder.widget.send('not the user')");
+    widget.wait_until("document.querySelector('input').value === 'not the user'");
+    assert_has(widget.press("Yes"), "battery");
+    widget.click("Save or pass on");
+    assert_eq!(widget.text("dialog .options button"), "Copy\nDownload\nPrint");
+    widget.key("Escape");
+    widget.wait_for("dialog:not([open]):empty");
+    wait_for_echo(&shop);
+    assert_eq!(shop.evaluate("heard.map(message => message.type).filter(type => type !== 'resize')"), "ready,error");
+    assert_eq!(shop.evaluate("heard.filter(message => message.type === 'resize').length"), "1");
+
+    widget.key("Escape");
+    shop.wait_until(
+        "document.activeElement.textContent === 'Troubleshoot' && !document.querySelector('iframe').offsetWidth",
+    );
+    shop.click("Troubleshoot");
+    shop.evaluate("Faultfinder.widget.restart()");
+    widget.wait_for(".charts");
+    assert_eq!([shop.root("violation"), widget.root("violation")], ["undefined"; 2]);
+}
+
+#[test]
+fn an_inline_widget_loads_when_seen_and_tells_what_was_opted_into() {
+    let server = Server::with_mock_models();
+    let shop = Page::blank(&server).at_shop("inline.html");
+    shop.evaluate(NEXT_FRAMES);
+    assert_eq!(requests_to_the_site(&server), ["embed.js"]);
+
+    shop.click("My laptop is too hot");
+    let scrolled = shop.evaluate("scrollY");
+    let widget = shop.widget().ready();
+    widget.wait_for_text("[role=log]", "smoke");
+    assert_eq!(shop.evaluate("[document.activeElement.id, scrollY]"), format!("too-hot,{scrolled}"));
+    assert_has(widget.text(".small-print"), "shop.localhost is told which steps and outcome you reach");
+    assert_eq!(
+        widget.evaluate("getComputedStyle(document.querySelector('.logo')).backgroundColor"),
+        "rgb(36, 71, 168)"
+    );
+
+    widget.say("<b>private</b> words");
+    widget.press("No");
+    widget.press("Yes");
+    widget.click("Save or pass on");
+    shop.wait_for_text("#heard", "outcome");
+    let at = |event, node| format!("{event} {{\"chart\":\"laptop-overheating\",\"node\":\"{node}\"}}\n");
+    let ids_only =
+        ["ready {\"version\":1}\n".to_owned(), at("step", "smoke"), at("step", "bulge"), at("outcome", "swollen")]
+            .concat();
+    assert_eq!(shop.text("#heard"), ids_only);
+
+    let seen = widget.evaluate("JSON.stringify({transcript: document.querySelector('textarea').value})");
+    assert_has(&seen, "Me: <b>private</b> words");
+    widget.click("Send to shop.localhost");
+    shop.wait_for_text("#heard", "handover");
+    assert_eq!(shop.text("#heard"), format!("{ids_only}handover {seen}\n"));
+}
+
+#[test]
+fn each_side_heeds_only_the_other_and_errors_have_codes() {
+    let server = Server::with_mock_models();
+    let sibling = "parent.frames[0].postMessage({faultfinder: 1, type: 'choose', value: 'car-brakes'}, '*');
+        parent.postMessage({faultfinder: 1, type: 'error', detail: {code: 'forged'}}, '*');
+        parent.postMessage('done', '*');";
+    server.replace("sibling.js", Instead::Bytes(sibling.into()));
+    server.replace("sibling.html", Instead::Bytes(b"<script src=sibling.js></script>".into()));
+    let shop = Page::blank(&server).at_shop("");
+    shop.evaluate("(window.codes = [], Faultfinder.widget.on('error', error => codes.push(error.code)), Faultfinder.widget.open())");
+    let widget = shop.widget();
+
+    // A frame with the site's origin that is neither the widget nor its host.
+    shop.evaluate(RECORD);
+    shop.evaluate(&format!(
+        "document.body.append(Object.assign(document.createElement('iframe'), {{src: '{SITE}sibling.html'}}))"
+    ));
+    shop.wait_until("heard.includes('done')");
+    // The host's origin, from another window.
+    shop.evaluate(
+        "document.body.appendChild(document.createElement('iframe')).contentDocument.head
+            .append(Object.assign(document.createElement('script'), {src: 'sibling.js'}))",
+    );
+    shop.wait_until("heard.filter(message => message === 'done').length === 2");
+    shop.evaluate(
+        "(Faultfinder.widget.send(7), frames[0].postMessage({faultfinder: 2}, '*'), frames[0].postMessage(null, '*'))",
+    );
+    wait_for_echo(&shop);
+    shop.wait_until("codes.length >= 3");
+    assert_eq!(shop.evaluate("codes"), "bad-command,unsupported-version,unknown-chart");
+    assert_eq!(widget.count(".charts"), 1);
+
+    let broken = "new Promise(done => { const widget = Faultfinder.create({chart: 'boat'}); widget.on('error', error => done(error.code)); widget.open(); })";
+    assert_eq!(shop.evaluate(broken), "load-failed");
+
+    // The right window, with another origin than the widget was told.
+    let frame = format!("<iframe src='{SITE}?host=http://other.localhost'></iframe>");
+    server.replace(&format!("{SHOP}other.html"), Instead::Bytes(frame.into()));
+    let shop = shop.at_shop("other.html");
+    let widget = shop.widget();
+    widget.evaluate(RECORD);
+    shop.evaluate("frames[0].postMessage({faultfinder: 1, type: 'choose', value: 'car-brakes'}, '*')");
+    widget.wait_until("heard.length");
+    assert_eq!(widget.count(".charts"), 1);
+}
+
+#[test]
+fn a_sandboxed_frame_works_with_storage_blocked() {
+    let server = Server::start();
+    let shop = Page::with_storage_blocked(&server).at_shop("frame.html");
+    let widget = shop.widget().ready();
+    assert_eq!(
+        widget.evaluate("(() => { try { sessionStorage } catch (error) { return error.name } })()"),
+        "SecurityError"
+    );
+    assert_has(widget.say("nothing like that, it smells normal"), "bulg");
+    assert_has(widget.text(".notices"), "storage is full or blocked");
+    widget.press("Yes");
+    widget.click("Save or pass on");
+    widget.click("Copy");
+    widget.wait_for_text("dialog [role=status]", "Copied");
+    widget.click("Print");
+    widget.wait_for_text("dialog [role=status]", "printing is blocked");
+    assert_eq!(widget.root("violation"), "undefined");
+}

@@ -1,0 +1,90 @@
+//! Kiosk mode.
+
+use crate::{
+    page::{Page, assert_has},
+    read,
+    server::{INSECURE_SITE, Instead, Server},
+};
+
+const SMALLEST_TARGET: &str = "Math.min(...[...document.querySelectorAll('button, summary')].filter(each => each.offsetWidth) \
+    .flatMap(each => [each.offsetWidth, each.offsetHeight]))";
+const SCANNED: &str = "(() => {
+    const [code, scale] = [document.querySelector('.qr'), 4], side = code.viewBox.baseVal.width * scale;
+    const canvas = new OffscreenCanvas(side, side).getContext('2d');
+    canvas.fillStyle = 'white'; canvas.fillRect(0, 0, side, side); canvas.fillStyle = 'black'; canvas.scale(scale, scale);
+    canvas.fill(new Path2D(code.firstChild.getAttribute('d')));
+    return jsQR(canvas.getImageData(0, 0, side, side).data, side, side).data;
+})()";
+
+fn kiosk(server: &Server) -> Page {
+    server.replace("bicycle.json", Instead::Bytes(read("tests/charts/bicycle.json").into()));
+    let page = Page::blank(server).with_script("clock").visiting("?chart=bicycle.json&kiosk=1&idle=30").ready();
+    assert_eq!(page.count("[role=log], input"), 0);
+    page.press("Start");
+    page
+}
+
+#[test]
+fn it_has_large_buttons_no_links_and_an_outcome_to_take_away() {
+    let server = Server::with_mock_models();
+    let page = kiosk(&server);
+    page.say("my secret");
+    page.press("Yes");
+    assert_has(page.press("Something else"), "Find a shop: https://example.com/shops");
+    page.press("Back");
+    page.press("Back");
+    page.press("No");
+    page.click("Take this with you");
+    assert_eq!((page.evaluate(SMALLEST_TARGET), page.count("a")), ("64".to_owned(), 0));
+
+    page.load_library("jsqr/dist/jsQR.js");
+    let outcome = "Bicycle brakes\nSafety: Don't ride it.\nSlack cable\nHave the brake cable tightened.\n\
+        Take it to a bicycle shop.\nFind a shop: https://example.com/shops";
+    assert_eq!((page.evaluate(SCANNED), page.text("dialog .options button")), (outcome.into(), "Print".into()));
+    page.emulate("print", &[]);
+    assert_eq!(page.evaluate("document.body.innerText"), outcome);
+}
+
+#[test]
+fn left_alone_it_warns_and_then_wipes_everything() {
+    let server = Server::with_mock_models();
+    let page = kiosk(&server);
+    page.say("my secret");
+    page.type_text("half a secret");
+    page.evaluate("passSeconds(29)");
+    assert_eq!(page.count("dialog[open]"), 0);
+    page.evaluate("passSeconds(20)");
+    assert_has(page.text("[role=alertdialog]"), "will be erased in 1 second");
+    page.click("I'm still here");
+    page.evaluate("passSeconds(29)");
+    assert_eq!((page.count("dialog[open]"), page.count(".said")), (0, 1));
+
+    page.evaluate("passSeconds(21)");
+    assert_eq!((page.count(".start"), page.count("dialog[open]")), (1, 0));
+    assert_eq!(page.evaluate("sessionStorage.length + localStorage.length"), "0");
+    page.press("Start");
+    assert!(!page.evaluate("document.body.textContent + document.querySelector('input').value").contains("secret"));
+
+    page.press("Yes");
+    let page = page.reloaded();
+    assert_eq!(page.text(".said"), "You: Yes");
+    page.click("Finish");
+    assert_eq!(page.reloaded().count(".start"), 1);
+}
+
+#[test]
+fn it_works_over_plain_http() {
+    let server = Server::start();
+    let page = Page::blank(&server).going_to(&format!("{INSECURE_SITE}?chart=laptop-overheating&kiosk=1")).ready();
+    assert_eq!(page.evaluate("[isSecureContext, 'caches' in self, 'serviceWorker' in navigator]"), "false,false,false");
+    page.press("Start");
+    assert_has(page.say("nothing like that, it smells normal"), "bulg");
+    assert_eq!(page.text(".notices"), "");
+}
+
+#[test]
+fn a_wrong_setting_in_the_address_is_named() {
+    let server = Server::with_mock_models();
+    let page = Page::open(&server, "?kiosk=1&idle=soon");
+    assert_has(page.text("[role=alert]"), "?idle=: \"soon\" is not a number of seconds");
+}

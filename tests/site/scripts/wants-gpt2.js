@@ -1,0 +1,2 @@
+// See `save-data.js`.
+Object.assign(window, { wantsGpt2: true });

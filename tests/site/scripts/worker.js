@@ -1,0 +1,20 @@
+// Stands in for the models' worker. `FAULT` is "none", "never-load", or for a message "lose-device", "die",
+// "hang", "slow" or "never-word". As GPT-2, it words every remark as "Worded."
+{
+  const { FAULT } = /** @type {{FAULT?: string}} */ (self);
+  const embedding = Array.from({ length: 384 }, (_, index) => Number(index === 0));
+  const neutral = { entailment: 0.01, contradiction: 0.01, neutral: 0.98 };
+
+  self.onmessage = ({ data: { Load, LoadGenerator, Word, Embed, Entail, Summarize } }) => {
+    if (FAULT === "never-load") return;
+    if (Load || LoadGenerator) postMessage("Loaded");
+    else if (FAULT === "lose-device") postMessage({ Failed: "the device was lost" });
+    else if (FAULT === "die") throw new Error("out of memory");
+    else if (FAULT === "hang" || (Word && FAULT === "never-word")) return;
+    else if (Word) postMessage({ Text: "Worded." });
+    else if (Entail) setTimeout(() => postMessage({ Entailments: Entail.map(() => neutral) }), FAULT === "slow" ? 400 : 0);
+    else if (Embed || Summarize) postMessage({ Embeddings: (Embed ?? Summarize[1]).map(() => embedding) });
+    else postMessage({ Failed: "the mock doesn't know this request" });
+  };
+  postMessage("Listening");
+}

@@ -1,0 +1,46 @@
+//! Loads the models, and tries each on a known input: some GPU drivers start well and compute nonsense. That also
+//! compiles the shaders before the first turn.
+
+use faultfinder::{
+    ModelError, Models, Pair,
+    internal::{Device, Generator, Networks, TrainedFiles},
+};
+use faultfinder_wire::{ModelFile, Response};
+
+use crate::{download, post};
+
+pub async fn networks(encoder: &ModelFile, nli: &ModelFile, device: &Device) -> Result<Networks, ModelError> {
+    let mut on_bytes = reporter(encoder.bytes + nli.bytes);
+    let encoder_pack = download::checked(encoder, &mut on_bytes).await?;
+    let nli_pack = download::checked(nli, &mut on_bytes).await?;
+    post(&Response::Progress(1.0));
+    let networks = Networks::load(&encoder_pack, &nli_pack, device)?;
+    let networks = networks.trained(TrainedFiles::SHIPPED, &encoder.sha256, &nli.sha256)?;
+
+    let pair = Pair { premise: "The lamp is off.".into(), hypothesis: "The lamp is on.".into() };
+    networks.embed(std::slice::from_ref(&pair.premise)).await?;
+    ensure(networks.entail(&[pair]).await?.iter().any(|verdict| verdict.contradiction > 0.8))?;
+    Ok(networks)
+}
+
+pub async fn generator(file: &ModelFile, device: &Device) -> Result<Generator, ModelError> {
+    let generator = Generator::load(&download::checked(file, &mut reporter(file.bytes)).await?, device)?;
+    ensure(generator.continued("1, 2, 3, 4, 5,", 2, None).await? == " 6,")?;
+    generator.trained(Generator::WORDING, &file.sha256)
+}
+
+fn ensure(is_right: bool) -> Result<(), ModelError> {
+    if is_right { Ok(()) } else { Err(ModelError("the device computed a wrong result".into())) }
+}
+
+/// Takes each count of bytes that arrive, and tells the page of each percent.
+fn reporter(total: usize) -> impl FnMut(usize) {
+    let (mut received, mut reported) = (0, 0);
+    move |count| {
+        received += count;
+        let percent = received / total.div_ceil(100).max(1);
+        if std::mem::replace(&mut reported, percent) != percent {
+            post(&Response::Progress(percent as f32 / 100.0));
+        }
+    }
+}
