@@ -11,7 +11,7 @@ WEB_PACKAGES := -p faultfinder-app -p faultfinder-kernels -p faultfinder-worker
 BUILT := $(or $(CARGO_TARGET_DIR),target)/release
 SITE_TESTS := cargo test $(CARGO_FLAGS) -p faultfinder-site-tests -- --test-threads=1
 
-.PHONY: serve dist page package test test-full lint web-tools
+.PHONY: serve dist page package test test-full bench lint web-tools
 .NOTPARALLEL:
 
 serve: web-tools
@@ -43,6 +43,10 @@ test-full: test
 	scripts/install.sh firefox
 	$(SITE_TESTS) --ignored
 
+bench: dist
+	scripts/install.sh browser node_packages
+	benches/run
+
 lint:
 	scripts/install.sh wasm_target linters node_packages
 	cargo fmt --all --check
@@ -50,6 +54,7 @@ lint:
 	web/node_modules/.bin/eslint --max-warnings 0
 	web/node_modules/.bin/tsc -p web/tsconfig.json
 	web/node_modules/.bin/tsc -p web/tsconfig.worker.json
+	benches/lint
 	cargo clippy $(CARGO_FLAGS) --workspace --all-targets -- -D warnings
 	cargo clippy $(CARGO_FLAGS) $(WEB_PACKAGES) --all-targets --all-features --target wasm32-unknown-unknown -- -D warnings
 
