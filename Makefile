@@ -18,7 +18,12 @@ serve: web-tools
 	trunk serve --port $(PORT)
 
 dist: web-tools
+ifeq ($(GPU_WORKER),no)
+	grep -v worker-webgpu index.html >cpu-only.html
+	trunk build --html-output index.html cpu-only.html
+else
 	trunk build
+endif
 
 # For a program that `cargo install` built. BESIDE is its folder.
 page: dist

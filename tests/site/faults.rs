@@ -19,7 +19,7 @@ fn model_file(start: &str) -> Vec<u8> {
 fn a_turn_that_loses_the_gpu_is_redone_on_the_cpu() {
     let server = Server::with_mock_models();
     server.mock_worker("webgpu", "lose-device");
-    let page = Page::open(&server, &format!("{CHART}&device=webgpu")).ready();
+    let page = Page::blank(&server).with_script("hardware-gpu").visiting(&format!("{CHART}&device=webgpu")).ready();
     assert_eq!(page.root("device"), "webgpu");
     page.press("No");
     page.say("no");

@@ -41,7 +41,8 @@ fn without_an_adapter_webgpu_gives_way_to_the_cpu() {
     let server = Server::start();
     let page = Page::open(&server, "?device=webgpu").ready();
     assert_eq!(page.root("device"), "cpu");
-    assert_has(page.text(".status"), "Using the CPU");
+    assert_has(page.text(".status"), "Using the CPU, because this browser offers no WebGPU adapter");
+    assert!(!server.take_requests().iter().any(|request| request.contains("worker-webgpu")));
 }
 
 #[test]

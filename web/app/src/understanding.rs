@@ -54,7 +54,9 @@ async fn start(
 }
 
 pub async fn start_worker(device: &str) -> Result<Worker, ModelError> {
-    let is_emulated = device == WEBGPU && !has_hardware_gpu().await.unwrap_or(false);
+    // Asking first spares a browser without WebGPU the worker's download.
+    let no_adapter = |_| ModelError("this browser offers no WebGPU adapter".into());
+    let is_emulated = device == WEBGPU && !has_hardware_gpu().await.map_err(no_adapter)?;
     Worker::start(device, if is_emulated { SOFTWARE_GPU_SLOWNESS } else { 1 }).await
 }
 
@@ -112,12 +114,12 @@ async fn import_embeddings(
     catalogue.import_embeddings(encoder, &file).map_err(|error| error.0)
 }
 
-/// An adapter that is emulated in software is far slower than our CPU worker.
+/// Fails if there is no adapter at all. One that is emulated in software is far slower than our CPU worker.
 async fn has_hardware_gpu() -> Result<bool, JsValue> {
     // Each lookup fails, as it should, if the one before it found nothing.
     let get = |object: &JsValue, name: &str| Reflect::get(object, &name.into());
     let gpu = get(&get(&js_sys::global(), "navigator")?, "gpu")?;
     let request = get(&gpu, "requestAdapter")?.dyn_into::<Function>()?.call0(&gpu)?;
     let adapter = JsFuture::from(request.dyn_into::<Promise>()?).await?;
-    Ok(get(&get(&adapter, "info")?, "isFallbackAdapter")?.is_falsy())
+    Ok(get(&get(&adapter, "info")?, "isFallbackAdapter").is_ok_and(|is_fallback| is_fallback.is_falsy()))
 }
