@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Catalogue,
     respond::{Cause, Draft, Situation},
-    understand::{danger::Danger, message::Message, told::Told},
+    understand::{danger::Danger, message::Message, quantity::Fit, reading::fit, told::Told},
 };
 
 /// A move and its reply, as a transcript shows them.
@@ -79,6 +79,13 @@ impl Exchange {
             _ => None,
         };
         let (opens, stays) = (matches!(decision, Decision::Begin), matches!(decision, Decision::Stay(_)));
+        // A measurement is an answer, even if it points to the branch that was on offer as a guess.
+        if let (Decision::Follow { branch, .. }, Some(message)) = (&decision, message)
+            && fit(&chart.nodes[place.node], &message.text, true) == Some(Fit::Option(*branch))
+            && !message.is(&chart.nodes[place.node].branches[*branch].label)
+        {
+            place.proposal = None;
+        }
         let reply = carry_out(chart, &mut place, decision, told);
         Self::in_chart(catalogue, place.asking(chart), &reply, Cause { message, answered, opens, stays })
     }

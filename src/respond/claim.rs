@@ -32,7 +32,7 @@ const NOUNS_TOO: &str = "light display drain charge heat print load boot sound l
     flash beep click pair play change return drop fire crank match sync cool open work";
 /// "Not" has no clear reach over these.
 const UNDENIABLE: &str = "and but all both each every some something also always only still just almost already sometimes \
-    often usually mostly even several mainly fail single";
+    often usually mostly even several mainly fail single without";
 const ONLY_IN_QUESTIONS: &str = "ever yet either";
 /// A clause with one of these makes sense only right after its question.
 const POINTERS: &str = "it its they them their this that these those now still again so too one then";
@@ -220,14 +220,17 @@ impl Clause<'_> {
         if any_in(ONLY_IN_QUESTIONS, &self.rest) || self.rest.ends_with(&["at", "all"]) {
             return None;
         }
+        let keeps_any = any_in("without", &self.rest);
         let mut rest: Vec<String> = self
             .rest
             .iter()
-            .map(
-                |&word| {
-                    if has("any anything anywhere", word) { word.replacen("any", "some", 1) } else { word.to_owned() }
-                },
-            )
+            .map(|&word| {
+                if has("any anything anywhere", word) && !keeps_any {
+                    word.replacen("any", "some", 1)
+                } else {
+                    word.to_owned()
+                }
+            })
             .collect();
         // Before several verbs, "does" stays.
         let is_sole_verb = !any_in("and or then", &self.rest) && !rest.concat().contains(',');
@@ -282,6 +285,7 @@ mod tests {
             "When you brake, does the car stop? | | the car stops when you brake | the car doesn't stop when you brake",
             "Does the wheel shake or pull? | | the wheel does shake or pull | the wheel doesn't shake or pull",
             "Do you hear any humming? | | you hear some humming | you don't hear any humming",
+            "Does it boot without showing anything? | | it boots without showing anything |",
             "Is there a puddle? | | there is a puddle | there is no puddle",
             "Can you check if the hose is kinked? | | the hose is kinked | the hose isn't kinked",
             "Is the fan clean and dry? | | the fan is clean and dry |",

@@ -147,12 +147,23 @@ fn follows_from(clause: &str, answers: &[(&Value, Vec<&str>)]) -> bool {
         })
 }
 
+// Two tests, so that they run side by side.
 #[test]
-fn every_claim_follows_from_the_moves_and_no_reply_repeats_the_user() {
+fn on_cars_every_claim_follows_from_the_moves_and_no_reply_repeats_the_user() {
+    walk_charts(|name| name.starts_with("car"));
+}
+
+#[test]
+fn so_it_is_on_the_other_charts() {
+    walk_charts(|name| !name.starts_with("car"));
+}
+
+fn walk_charts(is_wanted: fn(&str) -> bool) {
     let mut assistant = Assistant::with(&["--wording", "constrained"]);
     let (mut random, mut checked, mut reworded) = (fastrand::Rng::with_seed(1), 0, 0);
     let described = assistant.send(json!({"op": "describe"}));
-    for name in described["charts"].as_array().unwrap().iter().map(|chart| chart["name"].as_str().unwrap()) {
+    let names = described["charts"].as_array().unwrap().iter().map(|chart| chart["name"].as_str().unwrap());
+    for name in names.filter(|name| is_wanted(name)) {
         let source = std::fs::read_to_string(in_repository(&format!("charts/{name}.json"))).unwrap();
         let chart: Value = serde_json::from_str(&source).unwrap();
         let examples: Vec<Value> = json_lines(&in_repository(&format!("models/examples/{name}.jsonl")));
@@ -203,5 +214,5 @@ fn every_claim_follows_from_the_moves_and_no_reply_repeats_the_user() {
             reworded += usize::from(remarks[0] != remarks[2]);
         }
     }
-    assert!(checked > 80 && reworded > 40, "{checked} replies were checked, and {reworded} reworded");
+    assert!(checked > 40 && reworded > 20, "{checked} replies were checked, and {reworded} reworded");
 }

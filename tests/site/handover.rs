@@ -16,7 +16,8 @@ fn every_way_carries_just_what_was_shown() {
     page.press("Metal grinding");
     page.click("Save or pass on");
     let shown = page.evaluate("document.querySelector('textarea').value");
-    assert_has(&shown, "Me: Metal grinding\n\nGuide: Worn pads\nReplace the <b>brake pads</b>.");
+    assert_has(&shown, "Me: Metal grinding\n\nGuide: ");
+    assert_has(&shown, "Worn pads\nReplace the <b>brake pads</b>.");
     assert_eq!(page.count("dialog :is(b, img)"), 0);
     assert_eq!(page.download("Download"), shown);
 

@@ -43,7 +43,7 @@ fn gpt2_words_replies_to_messages_and_a_late_one_keeps_the_first_wording() {
     let server = Server::with_mock_models();
     let page = wanting_gpt2(&server, CHART);
     page.wait_for("html[data-wording=ready]");
-    assert!(page.say("no").starts_with("Worded."));
+    assert_has(page.say("no"), "Worded.");
     assert!(!page.press("No").contains("Worded."));
 
     server.mock_worker("cpu", "never-word");

@@ -89,6 +89,21 @@ fn not_knowing_offers_a_trial_that_is_the_first_to_be_taken_back() {
 }
 
 #[test]
+fn a_measurement_after_the_offer_of_a_trial_is_an_answer() {
+    let nodes = json!([
+        {"id": "volts", "kind": "question", "text": "Is the battery below 12 V?", "yes": "lit", "no": "starter"},
+        {"id": "lit", "kind": "question", "text": "Is the lamp lit?", "yes": "starter", "no": "charge"},
+        {"id": "charge", "kind": "outcome", "text": "Charge it."},
+        {"id": "starter", "kind": "outcome", "text": "Change the starter."},
+    ]);
+    let mut conversation = Conversation::new(Catalogue::new(vec![chart_with(nodes, json!([]))]).unwrap());
+    say(&mut conversation, "broken");
+    assert_eq!(say(&mut conversation, "I don't know").proposed, Some(0));
+    assert!(say(&mut conversation.clone(), "yes").answers[0].is_tried);
+    assert!(!say(&mut conversation, "it reads 11.2 V").answers[0].is_tried);
+}
+
+#[test]
 fn a_safety_question_is_never_tried() {
     assert_at(computer(&["broken", "yes", "yes", "no", "no idea"]).turn(), Act::Decline, "hot");
 }

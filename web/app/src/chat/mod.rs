@@ -4,7 +4,7 @@ mod typing;
 
 use std::{collections::VecDeque, rc::Rc};
 
-use faultfinder::Conversation;
+use faultfinder::{Conversation, internal::Part};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
@@ -234,7 +234,13 @@ impl Chat {
             Press::Restart => self.conversation = self.opening.clone(),
         }
         if matches!(press, Press::Back | Press::Restart) {
-            self.reminder = format!("Back at: {}", self.conversation.turn().text);
+            let turn = self.conversation.turn();
+            // The remark was about an earlier move.
+            let prompt = match &turn.parts[..] {
+                [Part::Remark(remark), _, ..] => turn.text[remark.len()..].trim_start(),
+                _ => &turn.text,
+            };
+            self.reminder = format!("Back at: {prompt}");
         }
     }
 
