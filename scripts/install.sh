@@ -15,7 +15,7 @@ fail() {
 
 # These tools do little work, so a quick build beats a fast program.
 from_source() {
-  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
     cargo install --force --root "$TOOLS" --target-dir "$TOOLS/build" "$@"
   rm -rf "$TOOLS/build"
 }
