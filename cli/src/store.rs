@@ -99,6 +99,10 @@ impl Store {
         Ok(Networks::load(&self.quantized(&SOURCES.encoder)?, &self.quantized(&SOURCES.nli)?, &Device::flex())?)
     }
 
+    pub fn has(&self, source: &Source) -> bool {
+        self.folder.join(source.pack_file()).is_file()
+    }
+
     pub fn quantized(&self, source: &Source) -> Result<Vec<u8>> {
         self.kept(&source.pack_file(), &source.pack_sha256, || self.packed(source, Precision::Quantized))
     }

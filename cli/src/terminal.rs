@@ -86,6 +86,9 @@ fn keys(turn: &Turn) -> impl Iterator<Item = String> {
 
 fn show(conversation: &Conversation, notice_shown: &mut Option<String>) -> io::Result<()> {
     let turn = conversation.turn();
+    if let Some(label) = conversation.transcript().last().and_then(|entry| entry.read_as.as_ref()) {
+        paragraph(&format!("Understood as: {label}"), Style::new().dim())?;
+    }
     let notice = conversation.chart().and_then(|chart| chart.notice());
     if let Some(notice) = notice.filter(|&notice| notice_shown.as_deref() != Some(notice)) {
         paragraph(notice, Style::new().dim())?;

@@ -67,12 +67,17 @@ impl Gpt2 {
 pub struct Voice {
     mode: Mode,
     generator: Arc<OnceLock<Generator>>,
+    time_limit: Duration,
 }
 
 impl Options {
-    /// It waits for GPT-2, so that a program gets the same replies in every run.
+    /// For programs: no time limit, so that every run gives the same replies. It waits for a download only if asked to.
     pub fn load(self, store: &Store, trained: Option<&Path>) -> Result<Voice> {
-        let voice = Voice { mode: self.wording.unwrap_or(Mode::Constrained), generator: Arc::default() };
+        if self.wording.is_none() && !store.has(self.model.source()) {
+            return self.load_meanwhile(store, trained);
+        }
+        let mode = self.wording.unwrap_or(Mode::Constrained);
+        let voice = Voice { mode, generator: Arc::default(), time_limit: Duration::MAX };
         match self.wording {
             Some(Mode::First) => {}
             Some(_) => drop(voice.generator.set(self.generator(store, trained)?)),
@@ -86,7 +91,7 @@ impl Options {
         if self.wording.is_some_and(|mode| mode != Mode::Constrained) {
             return self.load(store, trained);
         }
-        let voice = Voice { mode: Mode::Constrained, generator: Arc::default() };
+        let voice = Voice { mode: Mode::Constrained, generator: Arc::default(), time_limit: TIME_LIMIT };
         let (slot, store, trained) = (voice.generator.clone(), store.quiet(), trained.map(Path::to_owned));
         std::thread::spawn(move || self.fill_or_warn(&slot, &store, trained.as_deref()));
         Ok(voice)
@@ -128,7 +133,9 @@ impl Voice {
             (Mode::Generator, Some(generator)) => drop(block_on(next.generate(generator))?),
             (_, Some(generator)) => {
                 let start = Instant::now();
-                if let Ok(Some(remark)) = block_on(next.wording().decode(generator, || start.elapsed() > TIME_LIMIT)) {
+                if let Ok(Some(remark)) =
+                    block_on(next.wording().decode(generator, || start.elapsed() > self.time_limit))
+                {
                     next.reword(remark);
                 }
             }

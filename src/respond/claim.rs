@@ -81,16 +81,23 @@ fn is_participle(word: &str) -> bool {
     word.ends_with("ed") || has("been got had seen heard done run gone come put set left made taken stood", word)
 }
 
+fn joins_clauses(words: &[&str]) -> bool {
+    let opens_clause = |word| [AUXILIARIES, PRONOUNS, DEFINITE].iter().any(|list| has(list, word));
+    words.array_windows().any(|[link, next]| has("and or", link) && opens_clause(next))
+}
+
 fn of_statement(statement: &str, question: &str, yes: bool) -> Option<String> {
     let statement = statement.trim().trim_end_matches('.').replace('’', "'");
     let mut words: Vec<&str> = statement.split_whitespace().collect();
     for at in 0..words.len() {
         words[at] = match words[at] {
+            // A Roman numeral, as in "position I".
+            "I" if at > 0 && !has(LINKS, words[at - 1]) && !words[at - 1].ends_with(',') => return None,
             "I" | "me" => "you",
             "my" | "My" => "your",
             "I'm" => "you're",
             "I've" => "you've",
-            "am" => "are",
+            "am" if at > 0 && words[at - 1] == "you" => "are",
             "was" if at > 0 && words[at - 1] == "you" => "were",
             word if has("i me my mine myself we our us i'd i'll", word) => return None,
             word => word,
@@ -112,6 +119,8 @@ fn of_statement(statement: &str, question: &str, yes: bool) -> Option<String> {
 fn declarative(words: &[&str], question: &str, yes: bool) -> Option<String> {
     if yes {
         return Some(words.join(" "));
+    } else if joins_clauses(words) {
+        return None;
     }
     let asked: Vec<&str> = question.split([' ', '?', ',']).collect();
     for (at, &word) in words.iter().enumerate().skip(1).take_while(|(_, word)| !is_function_word(word)) {
@@ -145,12 +154,12 @@ fn of_question(text: &str, yes: bool) -> Option<String> {
     };
     let question = question.trim_end_matches(['?', ' ']).replace('’', "'");
     let words: Vec<&str> = question.split_whitespace().collect();
-    let joins_clauses =
-        words.array_windows().any(|[link, next]| has("and or", link) && (has(AUXILIARIES, next) || has("the", next)));
-    if negates(&question) || joins_clauses || any_in("i me my we our us whether yours", &words) {
+    if negates(&question) || joins_clauses(&words) || any_in("i me my we our us whether yours", &words) {
         return None;
     } else if let Some(clause) = embedded_clause(&words) {
-        return declarative(clause, "", yes).filter(|_| !any_in("any anything", clause));
+        // A yes to "Have you checked if…?" may say only that it was checked.
+        let is_request = has("can could would please check", words[0]);
+        return declarative(clause, "", yes).filter(|_| is_request && !any_in("any anything", clause));
     }
     let (scene, words) = match words.iter().position(|word| word.ends_with(',')) {
         Some(comma) if has("when while after with", words[0]) => words.split_at(comma + 1),
@@ -301,6 +310,11 @@ mod tests {
             "Doesn't it start? | | |",
             "Cable seated? Is it lit? | | |",
             "Can you check the fuse? | | |",
+            "Have you tested if the fuse is blown? | | |",
+            "Do you know if the battery is charged? | | |",
+            "Alive? | The light is on or the fan is spinning. | the light is on or the fan is spinning |",
+            "Position? | The switch is in position I. | |",
+            "Early? | It is before 9 am. | it is before 9 am | it isn't before 9 am",
         ] {
             let fields: Vec<Option<&str>> =
                 line.split('|').map(|field| Some(field.trim()).filter(|field| !field.is_empty())).collect();

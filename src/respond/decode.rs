@@ -19,6 +19,7 @@ pub const END: &str = "\n";
 const MOST_CANDIDATES: usize = 12;
 const MOST_LETTERS: usize = 600;
 const MOST_WORDS_TRIED: usize = 200;
+const MOST_PARSER_WORK: usize = 5_000_000;
 
 /// A token, and the one that it follows. That is counted among all that the model has read.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -86,7 +87,7 @@ impl Candidate<'_> {
 }
 
 impl Task {
-    /// The wording that the model likes best. `None` once `is_late` says so, or if all wordings are too long.
+    /// The wording that the model likes best. `None` once `is_late` says so, or if the wordings are too long or too tangled.
     pub async fn decode<M: LanguageModel>(
         &self,
         model: &M,
@@ -102,7 +103,7 @@ impl Task {
         let mut beam = vec![Candidate { prefix, stretch, after: None, log_probability: 0.0, length: 0 }];
         let (mut memory, mut count, mut finished) = (M::Memory::default(), 0, Vec::new());
         while !beam.is_empty() {
-            if is_late() {
+            if is_late() || beam[0].prefix.parser.work() > MOST_PARSER_WORK {
                 return Ok(None);
             }
             let mut next = advance(beam, model, &mut memory, &mut count).await?;
@@ -186,7 +187,9 @@ impl Prefix<'_> {
         let opening = self.parser.next_letters().into_iter().filter(|&letter| letter == ' ' || self.text.is_empty());
         let mut pending: Vec<Self> = opening.map(|letter| self.with(letter)).collect();
         let mut tried = 0;
-        while let Some(prefix) = pending.pop().filter(|_| tried < MOST_WORDS_TRIED) {
+        while let Some(prefix) =
+            pending.pop().filter(|_| tried < MOST_WORDS_TRIED && self.parser.work() <= MOST_PARSER_WORK)
+        {
             let mut letters = prefix.parser.next_letters();
             let ends_word = letters.remove(&' ') || prefix.parser.is_complete();
             let fits = prefix.text.len() < MOST_LETTERS;

@@ -1,6 +1,6 @@
 //! An incremental Earley parser. It reads letters, so a word may run across any number of terminals.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::{cell::Cell, collections::BTreeSet, rc::Rc};
 
 use super::grammar::{Grammar, Symbol};
 
@@ -11,6 +11,7 @@ pub struct Parser<'a> {
     is_nullable: Rc<[bool]>,
     /// One before each letter, and one after the last.
     columns: Vec<Rc<[Item]>>,
+    work: Rc<Cell<usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +31,8 @@ impl Item {
 
 impl<'a> Parser<'a> {
     pub fn new(grammar: &'a Grammar) -> Self {
-        let mut parser = Self { grammar, is_nullable: grammar.deriving(false).into(), columns: Vec::new() };
+        let mut parser =
+            Self { grammar, is_nullable: grammar.deriving(false).into(), columns: Vec::new(), work: Rc::default() };
         parser.add_column(parser.predictions(0).collect());
         parser
     }
@@ -38,6 +40,11 @@ impl<'a> Parser<'a> {
     /// Whether the prefix is a whole text of the grammar.
     pub fn is_complete(&self) -> bool {
         self.items().any(|item| item.nonterminal == 0 && item.origin == 0 && self.awaited(item).is_none())
+    }
+
+    /// How many items it and all its clones have looked at.
+    pub fn work(&self) -> usize {
+        self.work.get()
     }
 
     pub fn next_letters(&self) -> BTreeSet<char> {
@@ -57,8 +64,9 @@ impl<'a> Parser<'a> {
     }
 
     fn add_column(&mut self, mut pending: Vec<Item>) {
-        let mut column = BTreeSet::new();
+        let (mut column, mut work) = (BTreeSet::new(), self.items().count());
         while let Some(item) = pending.pop() {
+            work += 1;
             if !column.insert(item) {
                 continue;
             }
@@ -71,12 +79,14 @@ impl<'a> Parser<'a> {
                 }
                 None => {
                     let earlier = self.columns.get(item.origin).into_iter().flat_map(|column| column.iter());
+                    let earlier = earlier.inspect(|_| work += 1);
                     let waiting =
                         earlier.filter(|&&parent| self.awaited(parent) == Some(&Symbol::Nonterminal(item.nonterminal)));
                     pending.extend(waiting.map(|parent| parent.past_symbol()));
                 }
             }
         }
+        self.work.set(self.work().saturating_add(work));
         self.columns.push(column.into_iter().collect());
     }
 

@@ -9,8 +9,8 @@ use crate::{
         message::{MAX_CHARACTERS, Message, Unreadable},
         pairs::{gist, yes_claim},
         polar,
-        quantity::{Comparison, Fit},
-        reading::fit,
+        quantity::Comparison,
+        reading::comparison,
     },
 };
 
@@ -162,11 +162,8 @@ impl Situation<'_> {
         let is_direct = |message: &Message| {
             message.is(label) || side.is_some() && message.leading_answer() == side || message.accepts()
         };
-        let comparison =
-            message.filter(|message| !is_tried && fit(node, &message.text, true) == Some(Fit::Option(branch)));
-        let comparison = comparison.and_then(|message| {
-            let Comparison { value, bound, upper, is_below } =
-                Comparison::of(&message.text, label).or_else(|| Comparison::of(&message.text, gist(&node.text)))?;
+        let comparison = message.filter(|_| !is_tried).and_then(|message| {
+            let Comparison { value, bound, upper, is_below } = comparison(node, branch, &message.text)?;
             // A claim with the bound in it would only repeat the comparison.
             let meaning = claim.as_ref().filter(|claim| !claim.text.contains(|letter: char| letter.is_ascii_digit()));
             let sides = [("below", is_below), ("above", !is_below)]

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// Rules that multiply could otherwise hang the page.
 const MOST_STEPS: usize = 100_000;
+const MOST_BYTES: usize = 1_000_000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -62,6 +63,7 @@ impl Grammar {
         for _ in 0..MOST_STEPS {
             match pending.pop() {
                 None => return Some(text),
+                Some(Symbol::Text(piece)) if text.len() + piece.len() > MOST_BYTES => return None,
                 Some(Symbol::Text(piece)) => text.push_str(piece),
                 Some(&Symbol::Nonterminal(nonterminal)) => {
                     let productions = Some(&self.0[nonterminal]).filter(|productions| !productions.is_empty())?;

@@ -69,7 +69,7 @@ impl Rules {
         if lines.first() != Some(&VERSION) {
             let cause = format!("this release reads rules that begin with the line {VERSION:?}");
             return Err(vec![at((lines.first().unwrap_or(&source), cause))]);
-        } else if let Some(line) = lines.get(MOST_LINES) {
+        } else if let Some(line) = lines[1..].get(MOST_LINES) {
             return Err(vec![at((line, format!("the file has more than the limit of {MOST_LINES} rules")))]);
         }
 

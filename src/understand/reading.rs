@@ -5,8 +5,9 @@ use super::{
     content::ContentScorer,
     label::{self, Sides},
     message::Message,
+    pairs::gist,
     polar::{self, TO_CONFIRM},
-    quantity::{Fit, Scale},
+    quantity::{Comparison, Fit, Scale},
     step,
     vector::best_first,
 };
@@ -113,6 +114,15 @@ pub fn fit(node: &Node, text: &str, asked: bool) -> Option<Fit> {
         unclear => Some(unclear),
     });
     by_question.or_else(|| choice_scale(node)?.read(text, asked))
+}
+
+/// The comparison by which a reply to the node led to `option`, if one did.
+pub fn comparison(node: &Node, option: usize, text: &str) -> Option<Comparison> {
+    fit(node, text, true).filter(|fit| *fit == Fit::Option(option))?;
+    match Sides::of(node).and(Scale::of_question(&node.text)).filter(|scale| scale.read(text, true).is_some()) {
+        Some(scale) => scale.compare(text, gist(&node.text)),
+        None => choice_scale(node)?.compare(text, &node.branches[option].label),
+    }
 }
 
 /// `None` unless the node is a choice whose labels hold numbers or codes.

@@ -18,6 +18,7 @@ fn a_conversation_takes_words_numbers_and_commands() {
     for expected in [
         "Does the bicycle stop when you brake?",
         "nothing to undo",
+        "Understood as: No",
         "Safety: Don't ride it.",
         "Since the bicycle doesn't stop when you brake",
         "2  Metal grinding",

@@ -23,7 +23,7 @@ const STEERING: &str = "Let's find the cause|Let's narrow it down|Let's work thr
     that was the last check|You've said that|you've said that|You mentioned that|From what you said|from what you said|\
     Since |since |So |, so |but I'd like to be sure|Please confirm|It sounds like|that I don't guess|\
     This rests on an answer that you weren't sure of. Check that before you spend money, and tell me if it doesn't help";
-const GRAMMAR: &str = "you your there is are was were do does did don doesn didn isn aren wasn weren hasn haven can won t no any some a an";
+const GRAMMAR: &str = "you your there is are was were do does did don doesn didn isn aren wasn weren hasn haven can won t no any some a an has have re ve";
 
 struct Walk {
     nodes: HashMap<String, Value>,
@@ -36,12 +36,13 @@ fn strings(list: &Value) -> Vec<String> {
 }
 
 fn stems(text: &str) -> Vec<String> {
-    let text = text.to_lowercase();
+    let text = text.to_lowercase().replace("any", "some");
     let words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    words
-        .filter(|word| !GRAMMAR.split(' ').any(|each| each == *word))
-        .map(|word| word.chars().take(2).collect())
-        .collect()
+    let stem = |word: &str| {
+        let bare = word.strip_suffix("ed").unwrap_or(word);
+        bare.trim_end_matches(['s', 'e', 'i', 'y']).to_owned()
+    };
+    words.filter(|word| !GRAMMAR.split(' ').any(|each| each == *word)).map(stem).collect()
 }
 
 impl Walk {
@@ -63,6 +64,24 @@ impl Walk {
             )
         };
         trail.array_windows().map(answer).collect()
+    }
+
+    /// Such a reply may only quote the pending node's own options, say one of them back, and sum up the answers.
+    fn check_staying(&self, remarks: &[&str]) {
+        let quoted: Vec<&str> = remarks.iter().flat_map(|remark| remark.split(['“', '”']).skip(1).step_by(2)).collect();
+        let options = self.turn["options"].as_array().unwrap();
+        assert!(quoted.iter().all(|label| options.iter().any(|option| option["label"] == *label)), "{}", self.turn);
+        for (_, said_back) in remarks.iter().filter_map(|remark| remark.split_once("It sounds like ")) {
+            let proposed = [(self.node(&self.turn["node"]), quoted.clone())];
+            assert!(follows_from(said_back.split_once(", but I'd").unwrap().0, &proposed), "{said_back}");
+        }
+        let reply = self.turn["text"].as_str().unwrap();
+        let summary = reply.split_once("Problem: ").map_or("", |(_, summary)| summary);
+        for (line, (node, labels)) in summary.lines().filter_map(|line| line.strip_prefix("- ")).zip(self.answers()) {
+            let line = line.trim_end_matches(" (not known)");
+            let question = labels.iter().find_map(|label| line.strip_suffix(label));
+            assert!(question.is_some_and(|text| node["text"].as_str().unwrap().contains(text.trim())), "{reply}");
+        }
     }
 
     fn check(&self, remark: &str) {
@@ -127,6 +146,7 @@ impl Walk {
             rest = rest.replace(phrase, "|");
         }
         for clause in rest.split(['|', '.']).map(|clause| clause.trim_matches([' ', ',', ':'])) {
+            let clause = clause.trim_start_matches("and ").trim_end_matches(" and");
             assert!(follows_from(clause, &answers), "{clause:?} has no source in {remark:?}: {}", self.turn);
         }
     }
@@ -184,7 +204,11 @@ fn walk_charts(is_wanted: fn(&str) -> bool) {
             let fitting = random.choice(texts.collect::<Vec<_>>()).filter(|_| random.usize(..4) > 0);
             let text = fitting.and_then(Value::as_str).unwrap_or(HOSTILE[random.usize(..HOSTILE.len())]);
             walk.before = strings(&walk.turn["trail"]);
-            let turn = assistant.say(text);
+            let button = random.choice(0..walk.turn["options"].as_array().map_or(0, Vec::len));
+            let turn = match button.filter(|_| random.usize(..6) == 0) {
+                Some(index) => assistant.send(json!({"op": "choose", "index": index})),
+                None => assistant.say(text),
+            };
             assert!(!turn["text"].as_str().unwrap().to_lowercase().contains("microwave"), "{turn}");
             if turn["chart"] != name {
                 assistant.send(json!({"op": "back"}));
@@ -203,13 +227,7 @@ fn walk_charts(is_wanted: fn(&str) -> bool) {
                 remarks.iter().for_each(|remark| walk.check(remark));
                 checked += 1;
             } else {
-                // A reply that stays may only quote the pending node's own options.
-                for quoted in remarks.iter().flat_map(|remark| remark.split(['“', '”']).skip(1).step_by(2)) {
-                    assert!(
-                        walk.turn["options"].as_array().unwrap().iter().any(|option| option["label"] == quoted),
-                        "{reply}"
-                    );
-                }
+                walk.check_staying(&remarks);
             }
             reworded += usize::from(remarks[0] != remarks[2]);
         }

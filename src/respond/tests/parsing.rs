@@ -151,6 +151,13 @@ fn forced_words_cost_one_pass_and_are_judged_too() {
 }
 
 #[test]
+fn decoding_gives_up_on_a_grammar_of_endless_ambiguity() {
+    let mut rules: Vec<_> = (1..=40).map(|next| vec![vec![], vec![Symbol::Nonterminal(next); 2]]).collect();
+    rules.push(vec![vec![Symbol::Text("a".into())]]);
+    assert_eq!(decoded(rules, &model(|_| -1.0)), None);
+}
+
+#[test]
 fn decoding_gives_up_when_it_is_late() {
     let grammar = Grammar::new(vec![vec![vec![], vec![Symbol::Text("a".into())]]]);
     assert_eq!(block_on(Task { prompt: ">".into(), grammar }.decode(&model(|_| -1.0), || true)), Ok(None));

@@ -38,6 +38,27 @@ fn replies_describe_the_computation() {
 }
 
 #[test]
+fn a_number_is_compared_only_with_what_it_was_read_by() {
+    let volts = ("What is the voltage above 2000 rpm?", ["Below 13.5 V", "13.5 to 14.7 V", "Over 14.7 V"]);
+    let time = ("How long does it last?", ["Under 30 minutes", "30 minutes to 2 hours", "Over 2 hours"]);
+    for ((text, labels), message, expected) in [
+        (volts, "12", "12 V is below 13.5 V."),
+        (volts, "13.5", "Going by your answer “13.5 to 14.7 V”,"),
+        (time, "20", "20 minutes is below 30 minutes."),
+        (time, "3 hours", "3 hours is above 2 hours."),
+        (time, "150", "Going by your answer “Over 2 hours”,"),
+    ] {
+        let options = labels.map(|label| json!({"label": label, "to": "end"}));
+        let nodes = json!([
+            {"id": "amount", "kind": "choice", "text": text, "options": options},
+            {"id": "end", "kind": "outcome", "text": "End."},
+        ]);
+        let replies = replies(Catalogue::new(vec![chart_with(nodes, json!([]))]).unwrap(), &["broken", message]);
+        assert!(replies[1].starts_with(expected), "{message}: {}", replies[1]);
+    }
+}
+
+#[test]
 fn a_reworded_reply_stays_as_it_was_shown() {
     let mut conversation = Conversation::new(battery());
     block_on(conversation.say("broken", &WordModels)).unwrap();
@@ -65,6 +86,13 @@ fn rules_that_multiply_give_way_to_the_built_in_ones() {
     let rules =
         Rules::parse("a.rules", &format!("version 1\nREPLY moved -> \"{{A0}}\"\n{doubling}A40 moved -> \"ha\""));
     assert_eq!(replies(battery().worded_by(rules.unwrap()), &["broken"]), replies(battery(), &["broken"]));
+}
+
+#[test]
+fn a_file_holds_a_thousand_rules() {
+    let parsed = |count| Rules::parse("a.rules", &format!("version 1\n{}", "OKAY answer -> \"Hi\"\n".repeat(count)));
+    assert!(parsed(1000).is_ok());
+    assert!(parsed(1001).unwrap_err().to_string().starts_with("a.rules:1002:1: the file has more"));
 }
 
 #[test]

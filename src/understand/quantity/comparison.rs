@@ -15,11 +15,12 @@ pub struct Comparison {
 
 impl Comparison {
     /// `None` unless each text has one amount, in one unit, and the value is off the bounds.
-    pub fn of(message: &str, condition: &str) -> Option<Self> {
+    /// A bare number was read in the unit `assumed`.
+    pub(super) fn of(message: &str, condition: &str, assumed: Option<&Unit>) -> Option<Self> {
         let sole = |text| <[Amount; 1]>::try_from(Amount::all_in(&Tokens::of(text))).ok().map(|[amount]| amount);
         let (given, asked) = (sole(message)?, sole(condition).filter(|asked| asked.point().is_none())?);
-        let is_plain =
-            !given.hedged && given.stance == Stance::Stated && (given.unit.is_none() || given.unit == asked.unit);
+        let has_one_unit = given.unit == asked.unit || given.unit.is_none() && assumed == asked.unit.as_ref();
+        let is_plain = !given.hedged && given.stance == Stance::Stated && has_one_unit;
         let value = given.point().filter(|_| is_plain)?;
 
         let spellings = asked.bounds().map(|bound| Some((bound, spelling(condition, bound)?)));
@@ -65,6 +66,7 @@ mod tests {
             ("13.9v", "13.5 to 14.7 V", Some("13.9 V in 13.5 V, 14.7 V")),
             ("15 V", "between 13.5 and 14.7 V", Some("15 V > 14.7 V")),
             ("2500 rpm", "over 1,200 rpm", Some("2500 rpm > 1,200 rpm")),
+            ("11", "below 12.4 V", None),
             ("11800 mV", "below 12.4 V", None),
             ("about 11 V", "below 12.4 V", None),
             ("12.4 V", "12.4 V or more", None),
@@ -73,11 +75,12 @@ mod tests {
             ("11 V", "Is it 12 V?", None),
             ("-3 °C", "below -5 °C", None),
         ] {
-            let said =
-                Comparison::of(message, condition).map(|Comparison { value, bound, upper, is_below }| match upper {
+            let said = Comparison::of(message, condition, Unit::named("%").as_ref()).map(
+                |Comparison { value, bound, upper, is_below }| match upper {
                     Some(upper) => format!("{value} in {bound}, {upper}"),
                     None => format!("{value} {} {bound}", if is_below { '<' } else { '>' }),
-                });
+                },
+            );
             assert_eq!(said.as_deref(), expected, "{message} against {condition}");
         }
     }

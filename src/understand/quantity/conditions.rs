@@ -28,7 +28,7 @@ struct Condition {
 #[derive(Debug, Clone)]
 pub struct Conditions {
     options: Vec<Condition>,
-    unit: Option<Unit>,
+    pub unit: Option<Unit>,
     /// Only whole numbers occur, so "more than 2" is "3 or more".
     whole: bool,
     /// Each option is a single value, which may as well name a thing: "the 5 GHz band".

@@ -105,6 +105,12 @@ impl Scale {
         matches!(self.kind, Kind::Codes(_))
     }
 
+    /// `condition` is the question or the label that the message was read by.
+    pub fn compare(&self, message: &str, condition: &str) -> Option<Comparison> {
+        let Kind::Conditions(conditions) = &self.kind else { return None };
+        Comparison::of(message, condition, conditions.unit.as_ref())
+    }
+
     /// `None` if the message states no relevant value, so that the language model decides.
     ///
     /// With `asked`, the message replies to this question and a bare number counts. Otherwise it was said earlier,
