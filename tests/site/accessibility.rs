@@ -2,7 +2,7 @@
 
 use crate::{
     page::{Page, assert_has},
-    server::Server,
+    server::{Instead, Server},
 };
 
 const VIOLATIONS: &str = "axe.run({runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa', 'best-practice'], iframes: false, preload: false})
@@ -81,6 +81,12 @@ fn axe_finds_nothing_in_any_state() {
     assert_accessible(&page, "a closed bubble");
     page.click("Troubleshoot");
     assert_accessible(&page.widget(), "an open bubble");
+
+    let server = Server::start();
+    server.replace("faultfinder-app_bg.wasm", Instead::Break);
+    let page = Page::open(&server, "");
+    assert_has(page.text("[role=alert]"), "This page didn't load");
+    assert_accessible(&page, "a page without its code");
 }
 
 #[test]

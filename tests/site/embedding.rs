@@ -147,6 +147,50 @@ fn each_side_heeds_only_the_other_and_errors_have_codes() {
 }
 
 #[test]
+fn a_bubble_that_failed_to_load_tries_again_and_keeps_to_its_chart() {
+    let server = Server::with_mock_models();
+    let shop = Page::blank(&server).at_shop("");
+    server.replace(SITE, Instead::Bytes(b"Out of service".into()));
+    shop.evaluate(
+        "(window.codes = [], window.own = Faultfinder.create({chart: 'car-brakes'}), own.on('error', error => codes.push(error.code)),
+        own.open(), new Promise(done => document.querySelector('iframe').onload = done))",
+    );
+    shop.evaluate("own.close()");
+    assert_eq!(shop.evaluate("document.querySelector('iframe').offsetWidth"), "0");
+
+    server.restore();
+    server.replace("car-brakes.json", Instead::Break);
+    shop.evaluate("own.open()");
+    shop.wait_until("codes.length");
+    let widget = shop.widget();
+    assert_eq!(widget.text(".splash a"), "Try again");
+
+    server.restore();
+    server.replace("models/manifest.json", Instead::Break);
+    widget.evaluate("document.querySelector('.splash a').click()");
+    shop.wait_until("codes.length > 1");
+    assert_eq!(shop.evaluate("codes"), "load-failed,typing-unavailable");
+    assert_has(shop.widget().text(".chart-title").to_lowercase(), "brake");
+}
+
+#[test]
+fn moving_the_focus_within_a_widget_leaves_its_host_where_it_is() {
+    let server = Server::with_mock_models();
+    let shop = Page::blank(&server).at_shop("inline.html");
+    shop.click("My laptop is too hot");
+    let widget = shop.widget().ready();
+    widget.press("No");
+    // Only the widget's header shows.
+    let scrolled = shop.evaluate(
+        "(scrollBy(0, document.querySelector('iframe').getBoundingClientRect().top - innerHeight + 70), scrollY)",
+    );
+    widget.evaluate("[...document.querySelectorAll('button')].find(each => each.textContent === 'Restart').click()");
+    widget.wait_until("document.activeElement.matches('.offer')");
+    shop.evaluate(NEXT_FRAMES);
+    assert_eq!(shop.evaluate("scrollY"), scrolled);
+}
+
+#[test]
 fn a_sandboxed_frame_works_with_storage_blocked() {
     let server = Server::start();
     let shop = Page::with_storage_blocked(&server).at_shop("frame.html");

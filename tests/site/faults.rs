@@ -146,3 +146,18 @@ fn after_a_crash_while_loading_it_starts_with_buttons_only() {
     page.click("Try again");
     assert_eq!(page.ready().reloaded().ready().text(".path .answers strong"), "No");
 }
+
+#[test]
+fn after_a_crash_while_trying_the_gpu_it_stays_on_the_cpu() {
+    let server = Server::start();
+    server.mock_worker("cpu", "slow");
+    server.mock_worker("webgpu", "never-load");
+    let page = Page::blank(&server).with_script("hardware-gpu").visiting(CHART).ready();
+    page.wait_until("localStorage['faultfinder-loading:race']");
+    page.crash();
+
+    server.mock_worker("webgpu", "none");
+    let page = page.new_tab().with_script("hardware-gpu").visiting(CHART).ready();
+    page.wait_for("html[data-wording]");
+    assert_eq!(page.root("device"), "cpu");
+}

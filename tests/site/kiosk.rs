@@ -73,6 +73,44 @@ fn left_alone_it_warns_and_then_wipes_everything() {
 }
 
 #[test]
+fn time_asleep_counts_whether_a_tick_or_a_touch_comes_first() {
+    let server = Server::with_mock_models();
+    let page = kiosk(&server);
+    for waking in ["passSeconds(1)", "document.body.click()"] {
+        page.say("my secret");
+        page.evaluate(&format!("(Date.now = (now => () => now() + 51000)(Date.now), {waking})"));
+        page.press("Start");
+        assert_eq!(page.count(".said"), 0);
+    }
+}
+
+#[test]
+fn what_is_taken_away_from_a_dead_end_holds_nothing_typed() {
+    let server = Server::with_mock_models();
+    let page = kiosk(&server);
+    page.say("my secret");
+    page.press("Yes");
+    page.press("Something else");
+    page.click("Take this with you");
+    let text = page.evaluate("document.querySelector('textarea').value");
+    assert_has(&text, "Take it to a bicycle shop.");
+    assert!(!text.contains("secret"), "{text}");
+}
+
+#[test]
+fn over_plain_http_an_update_arrives_between_visitors() {
+    let server = Server::with_mock_models();
+    let page = Page::blank(&server).going_to(&format!("{INSECURE_SITE}?chart=laptop-overheating&kiosk=1")).ready();
+    page.press("Start");
+    let newer = read("dist/settings.json").replace(&page.root("release"), "newer").replace("Faultfinder", "Newer");
+    server.replace("settings.json", Instead::Bytes(newer.into()));
+    page.press("No");
+    assert_eq!(page.text("h1"), "Faultfinder");
+    page.click("Finish");
+    page.wait_for_text("h1", "Newer");
+}
+
+#[test]
 fn it_works_over_plain_http() {
     let server = Server::start();
     let page = Page::blank(&server).going_to(&format!("{INSECURE_SITE}?chart=laptop-overheating&kiosk=1")).ready();

@@ -1,6 +1,6 @@
 //! A built site with its server gone, and with a new release on it.
 
-use std::fs;
+use std::{fs, path::Path};
 
 use crate::{
     page::{Page, assert_has},
@@ -9,6 +9,7 @@ use crate::{
     server::{Instead, Server},
 };
 
+const OTHER_CODE: &str = "code-000000000000";
 const PICTURES_DRAWN: &str = "Promise.all([...document.images].map(image => image.decode())).then(all => all.length)";
 /// The state in which the service worker's try at an update ended.
 const UPDATE: &str =
@@ -44,11 +45,21 @@ fn after_one_visit_a_branded_site_works_with_its_server_gone() {
     assert_has(page.say("a grinding sound"), "Worn pads");
 }
 
+fn copy_page_as_other_code(site: &Path, page: &Path) {
+    let index = fs::read_to_string(site.join("index.html")).unwrap();
+    let code = index.split('"').find(|value| value.starts_with("code-")).unwrap().split('/').next().unwrap();
+    fs::create_dir(page).unwrap();
+    fs::write(page.join("index.html"), index.replace(code, OTHER_CODE)).unwrap();
+    fs::copy(site.join("icon.svg"), page.join("icon.svg")).unwrap();
+    std::os::unix::fs::symlink(site.join(code), page.join(OTHER_CODE)).unwrap();
+}
+
 #[test]
 fn an_update_arrives_whole_and_between_conversations() {
     let folder = tempfile::tempdir().unwrap();
     build_bicycle_site(folder.path(), "old", &[], |chart| chart);
-    build_bicycle_site(folder.path(), "new", &["--name", "New"], |chart| {
+    copy_page_as_other_code(&folder.path().join("old"), &folder.path().join("page"));
+    build_bicycle_site(folder.path(), "new", &["--name", "New", "--page", "page"], |chart| {
         chart.replace("Does the bicycle", "Does the bike")
     });
     let server = Server::hosting(folder.path().join("old"));
@@ -80,9 +91,19 @@ fn an_update_arrives_whole_and_between_conversations() {
     page.click("Restart");
     for tab in [&page, &idle] {
         tab.wait_for_text("[role=log]", "Does the bike");
-        assert_eq!(tab.text("h1"), "New");
+        assert_eq!((tab.text("h1"), tab.root("code")), ("New".into(), format!("{OTHER_CODE}/")));
     }
     assert_eq!(page.evaluate("caches.keys().then(names => names.filter(name => name.includes('site')).length)"), "1");
+}
+
+#[test]
+fn a_new_build_keeps_the_vendors_icon() {
+    let folder = tempfile::tempdir().unwrap();
+    let icon = folder.path().join("site/icon.svg");
+    build_bicycle_site(folder.path(), "site", &["--no-gpt2"], |chart| chart);
+    fs::write(&icon, "<svg/>").unwrap();
+    build_bicycle_site(folder.path(), "site", &["--no-gpt2"], |chart| chart);
+    assert_eq!(fs::read_to_string(icon).unwrap(), "<svg/>");
 }
 
 #[test]

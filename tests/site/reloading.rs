@@ -35,15 +35,18 @@ fn it_resumes_without_models_and_keeps_unanswered_messages() {
 fn it_says_when_the_chart_has_changed_or_the_saved_form_is_unreadable() {
     let (server, chart) = (Server::with_mock_models(), read("tests/charts/bicycle.json"));
     server.replace("bicycle.json", Instead::Bytes(chart.clone().into()));
+    server.mock_worker("cpu", "never-load");
     let page = Page::open(&server, "?chart=bicycle.json");
     page.press("Yes");
     page.press("Metal grinding");
     let before = page.text("[role=log] .reply > p");
+    page.send("no");
 
     server.replace("bicycle.json", Instead::Bytes(chart.replace("Metal grinding", "A scraping noise").into()));
     let page = page.reloaded();
     assert!(page.text("[role=log] .reply > p").starts_with(&before));
     assert_has(page.reply(), "This guide has changed");
+    assert_eq!(page.evaluate("document.querySelector('input').value"), "no");
     assert_has(page.press("A scraping noise"), "Worn pads");
 
     page.evaluate(

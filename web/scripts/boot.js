@@ -1,6 +1,6 @@
 // Starts the page or the studio. It is a file, so that the site needs no inline script.
 
-import { keepOffline } from "./offline.js";
+import { keepOffline, reloadKioskOnUpdate } from "./offline.js";
 
 const root = document.documentElement;
 const query = new URLSearchParams(location.search);
@@ -29,7 +29,12 @@ function showFailure(error) {
 
 takeColoursFromHost();
 // Where service workers are missing or blocked, the page works without.
-if (root.dataset.offline !== undefined) keepOffline().catch(() => (root.dataset.offline = "no"));
+if (root.dataset.offline !== undefined) {
+  keepOffline().catch(() => {
+    root.dataset.offline = "no";
+    if (!navigator.serviceWorker?.controller) reloadKioskOnUpdate();
+  });
+}
 try {
   await wasm_bindgen({ module_or_path: root.dataset.wasm ?? "" });
 } catch (error) {

@@ -8,9 +8,8 @@
    * Styles are set through the CSSOM, which a strict content security policy allows.
    * @template {keyof HTMLElementTagNameMap} Tag
    * @param {Tag} tag
-   * @param {string} css
    */
-  const make = (tag, css) => {
+  const make = (tag, css = "") => {
     const element = document.createElement(tag);
     element.style.cssText = css;
     return element;
@@ -31,20 +30,20 @@
         if (!boxes.some((box) => box.left < own.right && own.left < box.right && box.top < own.bottom && own.top < box.bottom)) return;
       }
     }
-    launcher.style.position = "static";
+    launcher.style.position = "";
   };
 
   /** @type {Faultfinder.Api["create"]} */
   const create = ({ mode = "bubble", container, label = "Get help", theme = {}, ...options } = {}) => {
     const isBubble = mode === "bubble";
-    if (!isBubble && mode !== "inline") throw new TypeError(`Faultfinder has no mode "${mode}"`);
+    if (!isBubble && mode !== "inline") throw TypeError(`Faultfinder has no mode "${mode}"`);
     const address = new URL(site);
     const colours = Object.entries(theme).map(([name, value]) => [`theme.${name}`, value]);
     for (const [name, value] of [...Object.entries({ ...options, host: location.origin }), ...colours]) {
       if (value !== undefined) address.searchParams.set(`${name}`, `${typeof value === "boolean" ? +value : value}`);
     }
 
-    const root = make("div", "");
+    const root = make("div");
     const panel = make("div", isBubble
       ? "position:fixed;z-index:9999;right:8px;bottom:72px;width:min(420px,100% - 16px);height:min(680px,100% - 80px);border-radius:16px;overflow:hidden;box-shadow:0 4px 32px #0006"
       : "height:600px");
@@ -56,7 +55,7 @@
     const events = new EventTarget();
     /** @type {[string, string?][] | null} Commands that wait for `ready`. */
     let queue = [];
-    let [isOpen, hasAnswered, due] = [false, false, 0];
+    let [isOpen, hasTried, hasAnswered, due] = [false, false, false, 0];
     /** @type {(type: string, detail: object) => void} */
     const emit = (type, detail) => events.dispatchEvent(new CustomEvent(type, { detail }));
     /** @type {(type: string, value?: string) => void} */
@@ -64,7 +63,8 @@
       queue ? queue.push([type, value]) : frame.contentWindow?.postMessage({ faultfinder: 1, type, value }, site.origin);
 
     const load = () => {
-      if (frame.src) return;
+      if (hasTried || hasAnswered) return;
+      hasTried = true;
       frame.src = address.href;
       panel.append(frame);
       setTimeout(() => hasAnswered || emit("error", { code: "load-failed", message: "No answer from " + site }), 60000);
@@ -77,10 +77,12 @@
     const show = (open) => {
       if (!open && document.activeElement === frame) launcher.focus({ preventScroll: true });
       isOpen = open;
-      panel.style.display = open ? "block" : "none";
+      panel.style.display = open ? "" : "none";
       launcher.textContent = open ? "Close" : label;
       launcher.ariaExpanded = `${open}`;
       if (open) load();
+      // A frame that never answered gets another try at the next opening.
+      hasTried = open;
       if (isBubble) settle();
     };
 
@@ -106,7 +108,7 @@
       for (const type of ["scroll", "resize", "load", "transitionend"]) addEventListener(type, settle, true);
       // Our own moves are left out, or this would never rest.
       new MutationObserver((changes) => changes.some(({ target }) => !root.contains(target)) && settle())
-        .observe(document.documentElement, { subtree: true, childList: true, attributes: true });
+        .observe(document, { subtree: true, childList: true, attributes: true });
     } else {
       new IntersectionObserver((seen) => seen.some((each) => each.isIntersecting) && load()).observe(panel);
     }
@@ -131,9 +133,9 @@
   window.Faultfinder = { version: 1, create };
   if (script.dataset.mode === "manual") return;
   // In the head there is no body yet, so the widget waits in an element of its own.
-  const container = make("div", "");
+  const container = make("div");
   Faultfinder.widget = create({ ...script.dataset, container });
-  const attach = () => (document.body.contains(script) ? script.after(container) : document.body.append(container));
+  const attach = () => (script.closest("body") ? script.after(container) : document.body.append(container));
   if (document.body) attach();
   else addEventListener("DOMContentLoaded", attach);
 })();

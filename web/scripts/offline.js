@@ -51,6 +51,19 @@ function reportFilesInUse(worker) {
   });
 }
 
+/** For a kiosk without a service worker, which nobody ever reloads. It looks after each visitor, too. */
+export function reloadKioskOnUpdate() {
+  const isWaiting = () => root.dataset.kiosk !== undefined && !isBusy();
+  const look = async () => {
+    if (!isWaiting()) return;
+    const { release } = await (await fetch("settings.json", { cache: "no-cache" })).json();
+    if (release !== root.dataset.release && isWaiting()) location.reload();
+  };
+  const lookForUpdate = () => look().catch(() => {});
+  setInterval(lookForUpdate, LOOK_FOR_UPDATE_MS);
+  new MutationObserver(lookForUpdate).observe(root, { attributeFilter: ["data-busy"] });
+}
+
 export async function keepOffline() {
   const workers = navigator.serviceWorker;
   const lock = `faultfinder-busy:${new URL("..", import.meta.url).pathname}`;

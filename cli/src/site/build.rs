@@ -41,6 +41,10 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
         out.display()
     );
     let (content, mut files) = (Content::read(&options.files)?, options.page.files()?);
+    // The vendor may have put their own in its place.
+    if let (true, Ok(icon)) = (is_a_site, fs::read(out.join(release::ICON))) {
+        files.insert(release::ICON.to_owned(), icon.into());
+    }
     let count = content.listed.charts.len();
     files.extend(packs(store, &options.settings)?);
     files.extend(content.embedded(&files, &store.load_pretrained()?)?);

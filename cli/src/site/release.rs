@@ -16,7 +16,7 @@ use crate::store::hash;
 
 const SERVICE_WORKER: &str = "faultfinder-sw.js";
 const APP_MANIFEST: &str = "app.webmanifest";
-const ICON: &str = "icon.svg";
+pub const ICON: &str = "icon.svg";
 /// The files that lead a browser to the others, in the order of their writing.
 pub const ENTRANCES: [&str; 5] = [MANIFEST_FILE, CATALOGUE_FILE, SETTINGS_FILE, INDEX, SERVICE_WORKER];
 

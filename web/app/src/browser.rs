@@ -5,7 +5,7 @@ use std::time::Duration;
 use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Blob, Document, Element, HtmlElement, Url, Window};
+use web_sys::{Blob, Document, Element, FocusOptions, HtmlElement, Url, Window};
 
 /// Some browsers read a download's address well after the click.
 const ADDRESS_LIFE: Duration = Duration::from_secs(60);
@@ -59,6 +59,10 @@ pub async fn sha256(bytes: &[u8]) -> Option<String> {
     Some(Uint8Array::new(&hash).to_vec().iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
+pub fn is_framed() -> bool {
+    window().parent().ok().flatten().is_some_and(|parent| parent != window())
+}
+
 pub fn was_reloaded() -> bool {
     NAVIGATION_TYPE.with(|kind| *kind == RELOAD)
 }
@@ -73,9 +77,12 @@ pub fn is_focus_lost() -> bool {
     document().active_element().is_none_or(|active| active.tag_name() == "BODY" || active.has_attribute("disabled"))
 }
 
+/// Without scrolling, which would reach the page that embeds this one.
 pub fn focus_first(selector: &str) {
     if let Ok(Some(element)) = document().query_selector(selector) {
-        drop(element.unchecked_into::<HtmlElement>().focus());
+        let options = FocusOptions::new();
+        options.set_prevent_scroll(true);
+        drop(element.unchecked_into::<HtmlElement>().focus_with_options(&options));
     }
 }
 

@@ -25,8 +25,13 @@ pub fn transcript(name: &str, conversation: &Conversation) -> String {
     paragraphs.join("\n\n")
 }
 
-/// The outcome that the conversation stands at, with its warning and contact, and nothing that the user typed.
-pub fn outcome(conversation: &Conversation) -> Option<String> {
+/// Where the conversation stands, with nothing that the user typed.
+pub fn advice(conversation: &Conversation) -> String {
+    outcome(conversation).unwrap_or_else(|| conversation.turn().text.clone())
+}
+
+/// With its warning and contact.
+fn outcome(conversation: &Conversation) -> Option<String> {
     let (chart, now) = (conversation.chart()?, conversation.turn());
     let here = conversation
         .transcript()

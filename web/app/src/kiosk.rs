@@ -4,6 +4,7 @@ use std::{cell::Cell, rc::Rc};
 
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Interval;
+use js_sys::Date;
 use yew::Callback;
 
 use crate::browser::document;
@@ -24,21 +25,43 @@ pub struct IdleClock {
     _listeners: [EventListener; SIGNS_OF_LIFE.len()],
 }
 
+/// Timers stop while a device sleeps, so the time of day makes up for the ticks that are missing.
+#[derive(Clone, Copy)]
+struct Untouched {
+    seconds: u32,
+    counted_at: f64,
+}
+
+impl Untouched {
+    fn after(seconds: u32) -> Self {
+        Self { seconds, counted_at: Date::now() }
+    }
+
+    fn seconds_by_now(self) -> u32 {
+        self.seconds.saturating_add(((Date::now() - self.counted_at) / 1000.0) as u32)
+    }
+}
+
 impl IdleClock {
     pub fn start(idle_seconds: u32, on_idle: Callback<Idleness>) -> Self {
-        let untouched = Rc::new(Cell::new(0_u32));
+        let (untouched, limit) = (Rc::new(Cell::new(Untouched::after(0))), idle_seconds + WARNING_SECONDS);
         let _listeners = SIGNS_OF_LIFE.map(|event| {
-            let (untouched, options) = (untouched.clone(), EventListenerOptions::run_in_capture_phase());
-            EventListener::new_with_options(&document(), event, options, move |_| untouched.set(0))
+            let (untouched, on_idle) = (untouched.clone(), on_idle.clone());
+            let options = EventListenerOptions::run_in_capture_phase();
+            EventListener::new_with_options(&document(), event, options, move |_| {
+                // The touch that wakes the device may be the next visitor's.
+                if untouched.replace(Untouched::after(0)).seconds_by_now() >= limit {
+                    on_idle.emit(Idleness::Over);
+                }
+            })
         });
         let _ticks = Interval::new(1000, move || {
-            untouched.set(untouched.get() + 1);
-            match untouched.get().checked_sub(idle_seconds) {
-                Some(warned @ ..WARNING_SECONDS) => {
-                    on_idle.emit(Idleness::Warning { seconds_left: WARNING_SECONDS - warned })
-                }
-                Some(_) => on_idle.emit(Idleness::Over),
-                None => {}
+            let seconds = untouched.get().seconds_by_now().max(untouched.get().seconds + 1);
+            untouched.set(Untouched::after(seconds));
+            if seconds >= limit {
+                on_idle.emit(Idleness::Over);
+            } else if seconds >= idle_seconds {
+                on_idle.emit(Idleness::Warning { seconds_left: limit - seconds });
             }
         });
         Self { _ticks, _listeners }

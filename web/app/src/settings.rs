@@ -5,7 +5,7 @@ use faultfinder_wire::{SETTINGS_FILE, Settings, SettingsFile};
 use crate::{browser, site};
 
 pub async fn fetch() -> Result<Settings, String> {
-    let SettingsFile { code, mut settings, .. } = site::fetch_json(SETTINGS_FILE).await?;
+    let SettingsFile { release, code, mut settings } = site::fetch_json(SETTINGS_FILE).await?;
     // Without a service worker, a browser may keep an old page after the site was replaced.
     if browser::root_data("code").is_some_and(|own| own != code) {
         if !browser::was_reloaded() {
@@ -14,6 +14,7 @@ pub async fn fetch() -> Result<Settings, String> {
         }
         return Err("This site is being updated. Reload the page in a moment.".to_owned());
     }
+    browser::set_root_data("release", Some(&release));
     // The name and the logo aren't among these, or a link could dress the site up as another.
     override_with("scheme", &mut settings.scheme, str::parse)?;
     override_with("idle", &mut settings.idle_seconds, Settings::parse_idle_seconds)?;

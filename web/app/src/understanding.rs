@@ -12,6 +12,8 @@ use web_sys::RequestCache;
 use crate::{browser, crash_guard::CrashGuard, site, worker::Worker};
 
 pub const STAGE: &str = "understanding";
+/// A stage of its own, so that a device that can't hold the models twice goes on with one copy.
+const RACE: &str = "race";
 pub const CPU: &str = "cpu";
 pub const WEBGPU: &str = "webgpu";
 /// A GPU that is emulated in software needs this many times as long for anything.
@@ -32,6 +34,7 @@ pub struct Understanding {
 
 /// The CPU, unless `?device=` asks for the GPU. `avoid_gpu` is for a second try, since the GPU may be why the first failed.
 pub async fn load(manifest: Rc<Manifest>, avoid_gpu: bool, on_progress: impl Fn(f32)) -> Result<Understanding, String> {
+    let _guard = CrashGuard::raise(STAGE);
     let remark = match site::parameter("device").as_deref() {
         Some(WEBGPU) if !avoid_gpu => match start(&manifest, WEBGPU, &on_progress).await {
             Ok(understanding) => return Ok(understanding),
@@ -48,7 +51,7 @@ async fn start(
     device: &'static str,
     on_progress: impl Fn(f32),
 ) -> Result<Understanding, ModelError> {
-    let (_guard, models) = (CrashGuard::raise(STAGE), start_worker(device).await?);
+    let models = start_worker(device).await?;
     models.ask(&Request::Load { encoder: manifest.encoder.clone(), nli: manifest.nli.clone() }, on_progress).await?;
     Ok(Understanding { models, device, remark: None, manifest: manifest.clone() })
 }
@@ -63,10 +66,12 @@ pub async fn start_worker(device: &str) -> Result<Worker, ModelError> {
 impl Understanding {
     /// The same models on the GPU, if a short race shows that to be clearly faster. A weak one loses on models this small.
     pub async fn faster_on_gpu(&self) -> Option<Self> {
-        if site::parameter("device").is_some() || !has_hardware_gpu().await.ok()? {
+        if site::parameter("device").is_some() || !has_hardware_gpu().await.ok()? || CrashGuard::has_crashed(RACE).await
+        {
             return None;
         }
         let on_cpu = self.best_time().await.filter(|&ms| ms > QUICK_ENOUGH_MS)?;
+        let _guard = CrashGuard::raise(RACE);
         let gpu = start(&self.manifest, WEBGPU, drop).await.ok()?;
         (gpu.best_time().await? < CLEAR_WIN * on_cpu).then_some(gpu)
     }

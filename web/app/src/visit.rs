@@ -80,8 +80,12 @@ impl Visit {
             // A kiosk that was off for a while has a new visitor.
             Some(Ok(resumed)) if self.settings.kiosk && resumed.age_seconds > kiosk_limit => {}
             Some(Ok(resumed)) => {
+                // A reply to nothing says that the guide has changed, so a waiting message may answer another question.
+                let has_changed =
+                    resumed.conversation.transcript().skip(1).last().is_some_and(|last| last.said.is_none());
                 self.chat.begin(resumed.conversation);
-                resumed.waiting.into_iter().for_each(|text| self.chat.enqueue(text));
+                let send = if has_changed { Chat::suggest } else { Chat::enqueue };
+                resumed.waiting.into_iter().for_each(|text| send(&mut self.chat, text));
                 self.leave_start_screen();
             }
             Some(Err(cause)) => self.chat.notify(&format!("We have to start again, because {cause}.")),

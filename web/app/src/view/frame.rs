@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::{Extras, STAYS_HERE, about::about, conversation, handover::handover, heading, icon, path, tools};
 use crate::{
     app::{App, Stage},
+    browser,
     follower::Follower,
     site,
     visit::{Msg, Panel, Visit},
@@ -13,7 +14,7 @@ use crate::{
 pub fn page(app: &App) -> Html {
     let (tools, content) = match &app.stage {
         Stage::Loading => (Html::default(), html! { <p class="splash" role="status">{"Loading…"}</p> }),
-        Stage::Broken(cause) => (Html::default(), broken(cause)),
+        Stage::Broken(cause) => (Html::default(), broken(cause, app.settings.kiosk)),
         Stage::Open(visit) if visit.shows_start_screen() => (Html::default(), start_screen(visit)),
         Stage::Open(visit) => {
             let extras = Extras { at_the_end: at_the_end(visit), privacy: Some(privacy(visit)) };
@@ -39,12 +40,17 @@ pub fn page(app: &App) -> Html {
     }
 }
 
-fn broken(cause: &str) -> Html {
+fn broken(cause: &str, is_kiosk: bool) -> Html {
+    // In a frame or on a kiosk, the chart was the vendor's choice.
+    let may_see_all = site::parameter("chart").is_some() && !is_kiosk && !browser::is_framed();
     html! {
         <div class="splash" role="alert">
             <h2>{"This guide can't be opened"}</h2>
             <p>{cause}</p>
-            <a href={site::address_without_chart()}>{if site::parameter("chart").is_some() { "See all guides" } else { "Try again" }}</a>
+            <p><a href="">{"Try again"}</a></p>
+            if may_see_all {
+                <p><a href={site::address_without_chart()}>{"See all guides"}</a></p>
+            }
         </div>
     }
 }

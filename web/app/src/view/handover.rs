@@ -14,8 +14,11 @@ use crate::{
 
 pub fn handover(visit: &Visit) -> Html {
     let (conversation, is_kiosk) = (&visit.chat.conversation, visit.settings.kiosk);
-    let transcript = || handover::transcript(&visit.settings.name, conversation);
-    let text = is_kiosk.then(|| handover::outcome(conversation)).flatten().unwrap_or_else(transcript);
+    let text = if is_kiosk {
+        handover::advice(conversation)
+    } else {
+        handover::transcript(&visit.settings.name, conversation)
+    };
     let contact =
         conversation.chart().and_then(|chart| chart.contact()).filter(|_| !is_kiosk).map(|(advice, contact)| {
             let contact = contact.cloned().map(|mut contact| {
