@@ -5,15 +5,12 @@ use std::cell::RefCell;
 use crate::{
     Activation,
     float::{Strided, add_product, peak, rounded},
-    simd::{Instructions, TILE, Weight},
+    simd::{Instructions, TILE},
 };
 
 thread_local! {
-    static SCRATCH: RefCell<(Rounded, Vec<i16>)> = RefCell::default();
+    static SCRATCH: RefCell<Rounded> = RefCell::default();
 }
-
-/// From this many rows on, it pays to widen a panel's weights once instead of in each tile.
-const WORTH_WIDENING: usize = 13;
 
 /// Weights in the order in which [`Instructions::tile`] reads them.
 pub struct Packed {
@@ -54,41 +51,37 @@ impl Packed {
 
     /// Adds `input` times the weights to `output`.
     #[inline(always)]
-    fn add_product(&self, input: &Rounded, wide: &mut Vec<i16>, output: &mut [f32]) {
+    fn add_product(&self, input: &Rounded, output: &mut [f32]) {
         let (columns, outputs) = (self.instructions.columns(), self.scales.len());
         for (index, panel) in self.panels.chunks_exact(self.inputs.next_multiple_of(2) * columns).enumerate() {
             let scales = &self.scales[index * columns..outputs.min((index + 1) * columns)];
-            let output = &mut output[index * columns..];
-            if input.scales.len() < WORTH_WIDENING {
-                self.add_panel(input, panel, scales, output);
-            } else {
-                wide.resize(panel.len(), 0);
-                wide.iter_mut().zip(panel).for_each(|(wide, &weight)| *wide = weight.into());
-                self.add_panel(input, wide, scales, output);
-            }
+            self.add_panel(input, panel, scales, &mut output[index * columns..]);
         }
     }
 
     #[inline(always)]
-    fn add_panel<W: Weight>(&self, input: &Rounded, panel: &[W], scales: &[f32], output: &mut [f32]) {
+    fn add_panel(&self, input: &Rounded, panel: &[i8], scales: &[f32], output: &mut [f32]) {
         let tiles = input.pairs.chunks(TILE.0 * self.inputs.div_ceil(2)).zip(input.scales.chunks(TILE.0));
         for (index, (rows, row_scales)) in tiles.enumerate() {
             let output = &mut output[index * TILE.0 * self.scales.len()..];
             match row_scales.len() {
-                1 => self.add_tile::<1, W>(rows, row_scales, panel, scales, output),
-                2 => self.add_tile::<2, W>(rows, row_scales, panel, scales, output),
-                3 => self.add_tile::<3, W>(rows, row_scales, panel, scales, output),
-                _ => self.add_tile::<{ TILE.0 }, W>(rows, row_scales, panel, scales, output),
+                1 => self.add_tile::<1>(rows, row_scales, panel, scales, output),
+                2 => self.add_tile::<2>(rows, row_scales, panel, scales, output),
+                3 => self.add_tile::<3>(rows, row_scales, panel, scales, output),
+                _ => self.add_tile::<{ TILE.0 }>(rows, row_scales, panel, scales, output),
             }
         }
     }
 
-    #[inline(always)]
-    fn add_tile<const ROWS: usize, W: Weight>(
+    /// In the browser, this is the unit of compilation. V8 would inline the bare loop, which is under its limit of 500
+    /// bytes, into a caller where it runs at half the speed.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn add_tile<const ROWS: usize>(
         &self,
         rows: &[[i16; 2]],
         row_scales: &[f32],
-        panel: &[W],
+        panel: &[i8],
         scales: &[f32],
         output: &mut [f32],
     ) {
@@ -158,16 +151,16 @@ impl Linear<'_> {
         let Packed { instructions, inputs, reach, .. } = *self.weights;
         let rows = input.len() / inputs;
         let mut output = self.bias.repeat(rows);
-        SCRATCH.with_borrow_mut(|(rounded, wide)| {
+        SCRATCH.with_borrow_mut(|rounded| {
             instructions.vectorized(
                 #[inline(always)]
                 || {
                     rounded.set(input, inputs, self.adapter.map_or(reach, |adapter| adapter.down.reach.min(reach)));
-                    self.weights.add_product(rounded, wide, &mut output);
+                    self.weights.add_product(rounded, &mut output);
                     if let Some(LowRank { down, up }) = self.adapter {
                         let (rank, outputs) = (down.scales.len(), self.bias.len());
                         let mut narrow = vec![0.0; rows * rank];
-                        down.add_product(rounded, wide, &mut narrow);
+                        down.add_product(rounded, &mut narrow);
                         let shape = [rows, rank, outputs];
                         add_product(Strided(&narrow, rank), Strided(up, outputs), shape, &mut output, outputs);
                     }

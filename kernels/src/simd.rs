@@ -6,10 +6,6 @@
 pub const TILE: (usize, usize) = (4, if cfg!(target_arch = "x86_64") { 32 } else { 8 });
 pub type Sums<const ROWS: usize> = [[i32; TILE.1]; ROWS];
 
-pub trait Weight: Copy + Into<i32> {}
-impl Weight for i8 {}
-impl Weight for i16 {}
-
 /// Only [`Self::available`] makes one, so the processor has it.
 #[derive(Debug, Clone, Copy)]
 pub struct Instructions(Set);
@@ -72,7 +68,7 @@ impl Instructions {
 
     /// Both run over pairs of inputs: `rows` has each row's pair in turn, and `panel` each column's.
     #[inline(always)]
-    pub fn tile<const ROWS: usize, W: Weight>(self, rows: &[[[i16; 2]; ROWS]], panel: &[W], sums: &mut Sums<ROWS>) {
+    pub fn tile<const ROWS: usize>(self, rows: &[[[i16; 2]; ROWS]], panel: &[i8], sums: &mut Sums<ROWS>) {
         match self.0 {
             Set::Portable => portable(rows, panel, sums),
             #[cfg(target_feature = "simd128")]
@@ -87,11 +83,11 @@ impl Instructions {
     }
 }
 
-fn portable<const ROWS: usize, W: Weight>(rows: &[[[i16; 2]; ROWS]], panel: &[W], sums: &mut Sums<ROWS>) {
+fn portable<const ROWS: usize>(rows: &[[[i16; 2]; ROWS]], panel: &[i8], sums: &mut Sums<ROWS>) {
     let mut running = [[0; 16]; ROWS];
     for (pairs, weights) in rows.iter().zip(panel.as_chunks::<16>().0) {
         for (running, pair) in running.iter_mut().zip(pairs) {
-            (0..16).for_each(|at| running[at] += i32::from(pair[at % 2]) * weights[at].into());
+            (0..16).for_each(|at| running[at] += i32::from(pair[at % 2]) * i32::from(weights[at]));
         }
     }
     for (sums, running) in sums.iter_mut().zip(running) {
@@ -104,18 +100,14 @@ fn portable<const ROWS: usize, W: Weight>(rows: &[[[i16; 2]; ROWS]], panel: &[W]
 macro_rules! tile {
     ($name:ident, $features:literal, $arch:ident, $lanes:literal, $splat:ident, $widen:expr, $add_dot:expr) => {
         #[target_feature(enable = $features)]
-        #[inline(never)]
-        fn $name<const ROWS: usize, W: Weight>(rows: &[[[i16; 2]; ROWS]], panel: &[W], sums: &mut Sums<ROWS>) {
+        #[cfg_attr(target_family = "wasm", inline)]
+        #[cfg_attr(not(target_family = "wasm"), inline(never))]
+        fn $name<const ROWS: usize>(rows: &[[[i16; 2]; ROWS]], panel: &[i8], sums: &mut Sums<ROWS>) {
             use std::arch::$arch::*;
             let mut running = [[$splat(0); 2]; ROWS];
             for (pairs, weights) in rows.iter().zip(panel.as_chunks::<{ 4 * $lanes }>().0) {
                 // SAFETY: each half of `weights` has the bytes that are read, and no read needs alignment.
-                let weights = unsafe {
-                    match size_of::<W>() {
-                        1 => [$widen(weights.as_ptr().cast()), $widen(weights[2 * $lanes..].as_ptr().cast())],
-                        _ => std::ptr::read_unaligned(weights.as_ptr().cast()),
-                    }
-                };
+                let weights = unsafe { [$widen(weights.as_ptr()), $widen(weights[2 * $lanes..].as_ptr())] };
                 for row in 0..ROWS {
                     // SAFETY: a pair has four bytes.
                     let pair = $splat(unsafe { pairs[row].as_ptr().cast::<i32>().read_unaligned() });
