@@ -184,7 +184,10 @@ fn moving_the_focus_within_a_widget_leaves_its_host_where_it_is() {
     let scrolled = shop.evaluate(
         "(scrollBy(0, document.querySelector('iframe').getBoundingClientRect().top - innerHeight + 70), scrollY)",
     );
-    widget.evaluate("[...document.querySelectorAll('button')].find(each => each.textContent === 'Restart').click()");
+    widget.evaluate(
+        "(restart => (restart.focus({preventScroll: true}), restart.click()))
+        ([...document.querySelectorAll('button')].find(each => each.textContent === 'Restart'))",
+    );
     widget.wait_until("document.activeElement.matches('.offer')");
     shop.evaluate(NEXT_FRAMES);
     assert_eq!(shop.evaluate("scrollY"), scrolled);

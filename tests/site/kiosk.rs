@@ -85,16 +85,17 @@ fn time_asleep_counts_whether_a_tick_or_a_touch_comes_first() {
 }
 
 #[test]
-fn what_is_taken_away_from_a_dead_end_holds_nothing_typed() {
-    let server = Server::with_mock_models();
-    let page = kiosk(&server);
-    page.say("my secret");
+fn what_is_taken_away_holds_nothing_typed_even_if_the_outcome_is_left() {
+    let server = Server::start();
+    server.replace("models/manifest.json", Instead::Stall);
+    let page = Page::open(&server, "?chart=laptop-overheating&kiosk=1");
+    page.press("Start");
     page.press("Yes");
-    page.press("Something else");
+    page.send("wait, actually I meant no");
     page.click("Take this with you");
-    let text = page.evaluate("document.querySelector('textarea').value");
-    assert_has(&text, "Take it to a bicycle shop.");
-    assert!(!text.contains("secret"), "{text}");
+    server.restore();
+    page.wait_until("document.querySelector('textarea').value.includes('bulging')");
+    assert!(!page.evaluate("document.querySelector('textarea').value").contains("I meant"));
 }
 
 #[test]

@@ -16,10 +16,11 @@ function takeColoursFromHost() {
 
 /** @param {unknown} error */
 function showFailure(error) {
-  const splash = document.createElement("p");
+  const [splash, heading] = [document.createElement("div"), document.createElement("h1")];
   splash.className = "splash";
   splash.role = "alert";
-  splash.textContent = `This page didn't load (${error}). Reload it, or try a newer browser.`;
+  heading.textContent = "This page didn't load";
+  splash.append(heading, `${error}. Reload it, or try a newer browser.`);
   const main = document.createElement("main");
   main.append(splash);
   document.body.replaceChildren(main);

@@ -1,4 +1,4 @@
-// The page counts time in timers of one second. This stops them, and `passSeconds` fires them.
+// The page counts time in timers of one second. This stops them and the time of day, and `passSeconds` fires them.
 {
   /** @type {Map<number, {handler: Function, repeats: boolean}>} */
   const held = new Map();
@@ -14,9 +14,13 @@
   /** @param {number} id */
   const release = (id) => void (held.delete(id) || clear(id));
 
+  let now = Date.now();
+  Date.now = () => now;
+
   /** @param {number} seconds */
   const passSeconds = async (seconds) => {
     for (let second = 0; second < seconds; second++) {
+      now += 1000;
       for (const [id, { handler, repeats }] of [...held]) {
         if (repeats ? held.has(id) : held.delete(id)) handler();
       }
