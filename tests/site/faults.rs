@@ -28,6 +28,19 @@ fn a_turn_that_loses_the_gpu_is_redone_on_the_cpu() {
 }
 
 #[test]
+#[ignore = "slow: WebGPU runs in software"]
+fn so_is_one_whose_real_device_is_gone() {
+    let server = Server::start();
+    let page = Page::open_with_webgpu(&server, &format!("{CHART}&device=webgpu&gpt2=0")).ready();
+    assert_eq!(page.root("device"), "webgpu");
+    page.press("No");
+    page.lose_gpu();
+    page.say("it all looks flat to me");
+    assert_eq!((page.root("device"), page.text(".path .answers strong")), ("cpu".into(), "No\nNo".into()));
+    assert_has(page.text(".notices"), "so the CPU has taken over");
+}
+
+#[test]
 fn a_worker_that_dies_or_hangs_is_replaced() {
     let server = Server::start();
     let mut page = Page::blank(&server).with_script("clock");

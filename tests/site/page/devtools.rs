@@ -80,6 +80,10 @@ impl Page {
         self.tab.bring_to_front().unwrap();
     }
 
+    pub fn lose_gpu(&self) {
+        self.tab.call_method(headless_chrome::protocol::cdp::Browser::CrashGpuProcess(None)).unwrap();
+    }
+
     /// Kills the tab's process, as a lack of memory does.
     pub fn crash(&self) {
         let (sender, crashes) = mpsc::channel();
