@@ -1,10 +1,8 @@
 //! The seam that every product with a weight matrix goes through: to our kernel, or to Burn's.
 
-use burn::tensor::{
-    Tensor, TensorData,
-    activation::{gelu, gelu_approximate},
-    quantization::QuantValue,
-};
+use std::f32::consts::FRAC_2_PI;
+
+use burn::tensor::{Tensor, TensorData, activation::gelu, quantization::QuantValue};
 pub use faultfinder_kernels::Activation;
 use faultfinder_kernels::Packed;
 
@@ -83,11 +81,18 @@ impl Linear {
                 match activation {
                     Activation::None => output,
                     Activation::Gelu => gelu(output),
-                    Activation::TanhGelu => gelu_approximate(output),
+                    Activation::TanhGelu => tanh_gelu(output),
                 }
             }
         }
     }
+}
+
+/// Unlike Burn's, it bounds the argument of tanh, which some GPUs compute from powers that overflow.
+fn tanh_gelu(x: Tensor<2>) -> Tensor<2> {
+    let bounded = x.clone().clamp(-6.0, 6.0);
+    let inner = bounded.clone() * (bounded.square() * 0.044_715 + 1.0) * FRAC_2_PI.sqrt();
+    x * (inner.tanh() + 1.0) * 0.5
 }
 
 impl Part {
