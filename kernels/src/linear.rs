@@ -74,7 +74,7 @@ impl Packed {
     }
 
     /// In the browser, this is the unit of compilation. V8 would inline the bare loop, which is under its limit of 500
-    /// bytes, into a caller where it runs at half the speed.
+    /// bytes, into the whole layer, where it runs slower.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn add_tile<const ROWS: usize>(
