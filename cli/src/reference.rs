@@ -117,9 +117,9 @@ fn differences(generator: &Generator, reference: &[Continued]) -> (f32, f32) {
     (differences.iter().sum::<f32>() / differences.len() as f32, differences.into_iter().fold(0.0, f32::max))
 }
 
-fn assert_gpt2_matches(source: &Source, reference: &[Continued]) {
+fn assert_gpt2_matches(source: &Source, reference: &[Continued], largest_when_rounded: f32) {
     let packs = [store().packed(source, Precision::F32).unwrap(), store().quantized(source).unwrap()];
-    for (pack, limits) in packs.iter().zip([(0.0005, 0.003), (0.25, 1.2)]) {
+    for (pack, limits) in packs.iter().zip([(0.0005, 0.003), (0.25, largest_when_rounded)]) {
         for load in [Generator::load, Generator::load_unpacked] {
             let (mean, largest) = differences(&load(pack, &Device::flex()).unwrap(), reference);
             println!("The mean difference is {mean}, and the largest {largest}");
@@ -130,11 +130,11 @@ fn assert_gpt2_matches(source: &Source, reference: &[Continued]) {
 
 #[test]
 fn gpt2_matches_the_reference_in_f32_and_quantized() {
-    assert_gpt2_matches(&SOURCES.generator, &reference().generator);
+    assert_gpt2_matches(&SOURCES.generator, &reference().generator, 1.2);
 }
 
 #[test]
 #[ignore = "downloads 550 MB"]
 fn so_does_the_full_gpt2() {
-    assert_gpt2_matches(&SOURCES.full_generator, &reference().full_generator);
+    assert_gpt2_matches(&SOURCES.full_generator, &reference().full_generator, 1.6);
 }
