@@ -59,8 +59,9 @@ pub async fn sha256(bytes: &[u8]) -> Option<String> {
     Some(Uint8Array::new(&hash).to_vec().iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
-pub fn is_framed() -> bool {
-    window().parent().ok().flatten().is_some_and(|parent| parent != window())
+/// The window that has this page in a frame.
+pub fn parent() -> Option<Window> {
+    window().parent().ok()?.filter(|parent| *parent != window())
 }
 
 pub fn was_reloaded() -> bool {

@@ -6,7 +6,10 @@ use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Url, Window};
 use yew::Callback;
 
-use crate::{browser::window, site};
+use crate::{
+    browser::{self, window},
+    site,
+};
 
 const VERSION: u32 = 1;
 /// Every message has the version under this name, which tells it from other scripts' messages.
@@ -70,7 +73,7 @@ impl Fault {
 impl Host {
     /// `None` unless this page is framed, and `?host=` names the origin to talk to.
     pub fn find(on_command: Callback<Result<Command, Fault>>) -> Option<Self> {
-        let parent = window().parent().ok()?.filter(|parent| *parent != window())?;
+        let parent = browser::parent()?;
         let origin = site::parameter("host").filter(|host| Url::new(host).is_ok_and(|url| url.origin() == *host))?;
         let (source, expected) = (parent.clone(), origin.clone());
         let _listener = EventListener::new(&window(), "message", move |event| {

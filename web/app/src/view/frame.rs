@@ -42,7 +42,7 @@ pub fn page(app: &App) -> Html {
 
 fn broken(cause: &str, is_kiosk: bool) -> Html {
     // In a frame or on a kiosk, the chart was the vendor's choice.
-    let may_see_all = site::parameter("chart").is_some() && !is_kiosk && !browser::is_framed();
+    let may_see_all = site::parameter("chart").is_some() && !is_kiosk && browser::parent().is_none();
     html! {
         <div class="splash" role="alert">
             <h2>{"This guide can't be opened"}</h2>
