@@ -30,7 +30,7 @@
         if (!boxes.some((box) => box.left < own.right && own.left < box.right && box.top < own.bottom && own.top < box.bottom)) return;
       }
     }
-    launcher.style.position = "";
+    launcher.style.position = "static";
   };
 
   /** @type {Faultfinder.Api["create"]} */
@@ -55,7 +55,7 @@
     const events = new EventTarget();
     /** @type {[string, string?][] | null} Commands that wait for `ready`. */
     let queue = [];
-    let [isOpen, hasTried, hasAnswered, due] = [false, false, false, 0];
+    let [isOpen, isTried, hasAnswered, due] = [false, false, false, 0];
     /** @type {(type: string, detail: object) => void} */
     const emit = (type, detail) => events.dispatchEvent(new CustomEvent(type, { detail }));
     /** @type {(type: string, value?: string) => void} */
@@ -63,8 +63,8 @@
       queue ? queue.push([type, value]) : frame.contentWindow?.postMessage({ faultfinder: 1, type, value }, site.origin);
 
     const load = () => {
-      if (hasTried || hasAnswered) return;
-      hasTried = true;
+      if (isTried || hasAnswered) return;
+      isTried = true;
       frame.src = address.href;
       panel.append(frame);
       setTimeout(() => hasAnswered || emit("error", { code: "load-failed", message: "No answer from " + site }), 60000);
@@ -82,7 +82,7 @@
       launcher.ariaExpanded = `${open}`;
       if (open) load();
       // A frame that never answered gets another try at the next opening.
-      hasTried = open;
+      isTried = open;
       if (isBubble) settle();
     };
 
