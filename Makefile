@@ -11,7 +11,7 @@ WEB_PACKAGES := -p faultfinder-app -p faultfinder-kernels -p faultfinder-worker
 BUILT := $(or $(CARGO_TARGET_DIR),target)/release
 SITE_TESTS := cargo test $(CARGO_FLAGS) -p faultfinder-site-tests -- --test-threads=1
 
-.PHONY: serve dist page package test test-full bench lint web-tools
+.PHONY: serve dist page package check test test-full bench lint web-tools
 .NOTPARALLEL:
 
 serve: web-tools
@@ -35,6 +35,10 @@ page: dist
 
 package: dist
 	scripts/package.sh "$(BUILT)" "$(BUILT)"
+
+# The tests that need neither Burn nor a browser.
+check:
+	cargo test --locked --quiet -p faultfinder-engine -p faultfinder-diagrams --features author
 
 test: lint dist
 	cargo test $(CARGO_FLAGS)

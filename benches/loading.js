@@ -24,10 +24,10 @@ const LONG_MESSAGE = "It was fine last week, and then it began to act up again i
 export async function loading(browser) {
   // A new port is a new origin, of which the browser has kept nothing.
   const { origin, sent, close } = await serve({ "/": SITE });
-  const wording = readManifest().generator ? "on" : "off";
-  /** @param {"on" | "off"} wording */
-  const visit = async (wording) => {
-    const tab = await Tab.open(browser, origin, { wording });
+  const last = readManifest().generator ? "all" : "readers";
+  /** @param {import("./site.js").Stage} stage */
+  const visit = async (stage) => {
+    const tab = await Tab.open(browser, origin, { stage });
     const stages = await tab.stages();
     // A service worker may still be storing files.
     do await sleep(500);
@@ -36,17 +36,19 @@ export async function loading(browser) {
     return { ...stages, received: sent.splice(0) };
   };
 
-  // GPT-2 gets a visit of its own, so that its bytes can't be taken for an earlier stage's.
-  const first = await visit("off");
-  const forWording = wording === "on" && (await visit("on"));
+  // Each stage gets a visit of its own, so that its bytes can't be taken for an earlier stage's.
+  const first = await visit("small");
+  const forLarger = await visit("readers");
+  const forWording = last === "all" && (await visit("all"));
   const returns = [];
-  while (returns.length < RETURNS) returns.push(await visit(wording));
-  const memory = await peakMemory(browser, origin, wording);
+  while (returns.length < RETURNS) returns.push(await visit(last));
+  const memory = await peakMemory(browser, origin, last);
   close();
 
   return {
     buttons_gzip_kb: gzipped(first.received.filter(({ path }) => first.beforeButtons.includes(path))) / 1e3,
     typing_gzip_mb: gzipped(first.received.filter(({ at }) => at <= first.typingDate)) / 1e6,
+    larger_reader_gzip_mb: gzipped(forLarger.received) / 1e6,
     ...(forWording && { generator_gzip_mb: gzipped(forWording.received) / 1e6 }),
     workers_memory_mb: memory / 1e6,
     second_visit_ms: median(returns.map(({ typingMs }) => typingMs)),
@@ -67,11 +69,11 @@ const gzipped = (received) => sum(received.map(({ file }) => gzipSync(readFileSy
  * A wasm memory never shrinks, so its size after some work is its peak.
  * @param {BrowserContext} browser
  * @param {string} origin
- * @param {"on" | "off"} wording
+ * @param {import("./site.js").Stage} stage
  */
-async function peakMemory(browser, origin, wording) {
+async function peakMemory(browser, origin, stage) {
   const [{ chart, nodes, personas }] = readPersonas();
-  const tab = await Tab.open(browser, origin, { wording, chart });
+  const tab = await Tab.open(browser, origin, { stage, chart });
   await tab.say(LONG_MESSAGE);
   await tab.press(NAMES.restart);
   await play(tab, nodes, personas[0]);

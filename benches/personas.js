@@ -1,4 +1,4 @@
-// Plays personas as `tests/program/personas.rs` does: each types an answer once, and presses a button if asked again.
+// Plays personas as `faultfinder measure people` does: each types an answer once, and presses a button if asked again.
 
 import { readFileSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";

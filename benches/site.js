@@ -13,12 +13,14 @@ export const MODELS_FOLDER = "models";
 export const SELECTORS = {
   buttonsWork: "html[data-state=buttons], html[data-state=ready]",
   typingWorks: "html[data-state=ready]",
+  largerReaderSettled: "html[data-larger=ready], html[data-larger=off]",
   wordingWorks: "html[data-wording=ready]",
   log: "[role=log]",
   settledLog: "[role=log]:not([aria-busy=true])",
 };
 export const NAMES = { textBox: "Your message", restart: "Restart", yes: "Yes", no: "No", next: "Done" };
 
+/** @typedef {"small" | "readers" | "all"} Stage How many of the models load: up to the small reader, both readers, or GPT-2 too. */
 /** @typedef {{url: string, bytes: number, sha256: string}} ModelFile */
 
 /** @returns {{encoder: ModelFile, nli: ModelFile, generator?: ModelFile}} */

@@ -16,14 +16,16 @@ export class Tab {
    * Waits until every model that was asked for has loaded. A new tab has no conversation to resume.
    * @param {BrowserContext} browser
    * @param {string} origin
-   * @param {{wording: "on" | "off", chart?: string}} query
+   * @param {{stage: import("./site.js").Stage, chart?: string}} query
    */
-  static async open(browser, origin, { wording, ...query }) {
+  static async open(browser, origin, { stage, ...query }) {
     const page = await browser.newPage();
     await page.addInitScript(installProbe, SELECTORS);
-    await page.goto(`${origin}/?${new URLSearchParams({ device: "cpu", gpt2: wording === "on" ? "1" : "0", ...query })}`);
+    const switches = { larger: stage === "small" ? "0" : "1", gpt2: stage === "all" ? "1" : "0" };
+    await page.goto(`${origin}/?${new URLSearchParams({ device: "cpu", ...switches, ...query })}`);
     await page.locator(SELECTORS.typingWorks).waitFor({ state: "attached" });
-    if (wording === "on") await page.locator(SELECTORS.wordingWorks).waitFor({ state: "attached" });
+    await page.locator(SELECTORS.largerReaderSettled).waitFor({ state: "attached" });
+    if (stage === "all") await page.locator(SELECTORS.wordingWorks).waitFor({ state: "attached" });
     return new Tab(page);
   }
 
@@ -48,7 +50,9 @@ export class Tab {
 
   /** @param {string} name */
   async press(name) {
-    await this.page.getByRole("button", { name, exact: true }).last().click();
+    // Below a guess, a button quotes its option.
+    const quoting = this.page.locator(".offer").getByRole("button", { name: `“${name}”` });
+    await this.page.getByRole("button", { name, exact: true }).or(quoting).last().click();
     await this.page.locator(SELECTORS.settledLog).waitFor();
   }
 

@@ -18,21 +18,22 @@ const WARM_UP = ["Something has been wrong with it since last week.", "I had a l
  */
 export async function turns(browser) {
   const server = await serve({ "/": SITE });
-  const plain = await playAll(browser, server.origin, "off");
-  const worded = readManifest().generator && (await playAll(browser, server.origin, "on"));
+  const small = await playAll(browser, server.origin, "small");
+  const plain = await playAll(browser, server.origin, "readers");
+  const worded = readManifest().generator && (await playAll(browser, server.origin, "all"));
   server.close();
-  return { ...plain, ...worded };
+  return { ...small, ...plain, ...worded };
 }
 
 /**
  * @param {BrowserContext} browser
  * @param {string} origin
- * @param {"on" | "off"} wording
+ * @param {import("./site.js").Stage} stage
  */
-async function playAll(browser, origin, wording) {
+async function playAll(browser, origin, stage) {
   const conversations = [];
   for (const { chart, nodes, personas } of readPersonas()) {
-    const tab = await Tab.open(browser, origin, { wording, chart });
+    const tab = await Tab.open(browser, origin, { stage, chart });
     for (const text of WARM_UP) await tab.say(text);
     for (const persona of personas.slice(0, count("PERSONAS", Infinity))) {
       await tab.press(NAMES.restart);
@@ -42,7 +43,7 @@ async function playAll(browser, origin, wording) {
   }
   const all = conversations.flatMap(({ turns }) => turns);
   const [whole, inWorkers] = [all.map(({ ms }) => ms), all.map(({ workerMs }) => workerMs)];
-  const name = wording === "on" ? "worded_turn" : "turn";
+  const name = { small: "small_turn", readers: "turn", all: "worded_turn" }[stage];
   return {
     [`${name}_ms_p50`]: median(whole),
     [`${name}_ms_p95`]: quantile(whole, 0.95),

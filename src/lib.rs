@@ -1,10 +1,12 @@
 //! A troubleshooting assistant that walks a flowchart with its user.
 //!
-//! The library touches no DOM, file or network. A host parses [`Chart`]s into a [`Catalogue`],
-//! starts a [`Conversation`] and draws each [`Turn`]. Buttons need no [`Models`]; typed messages do.
+//! A host parses [`Chart`]s into a [`Catalogue`],
+//! starts a [`Session`] and draws each [`Turn`]. Buttons need no [`Models`]; typed messages do.
+//! With the feature `download`, `LocalModels` are the real ones, and `examples/typed.rs` shows them in use.
+//! Nothing else here touches a DOM, a file or the network.
 //!
 //! ```
-//! use faultfinder::{Act, Catalogue, Chart, Conversation};
+//! use faultfinder::{Act, Catalogue, Chart, Session};
 //!
 //! let chart = Chart::parse("lamp.json", r#"{
 //!     "version": 1, "name": "lamp", "description": "The lamp stays dark.", "start": "plug",
@@ -13,54 +15,42 @@
 //!         {"id": "bulb", "kind": "outcome", "text": "Change the bulb."}
 //!     ]
 //! }"#)?;
-//! let mut conversation = Conversation::new(Catalogue::new(vec![chart])?);
-//! let turn = conversation.choose(0)?;
+//! let mut session = Session::new(Catalogue::new(vec![chart])?);
+//! let turn = session.choose(0)?;
 //! assert_eq!((turn.act, turn.text.as_str()), (Act::Resolve, "Change the bulb."));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(feature = "author")]
-mod author;
-mod catalogue;
-mod chart;
-mod dialog;
-mod error;
-#[cfg(feature = "neural")]
-mod neural;
-mod respond;
-#[cfg(test)]
-mod testing;
-#[cfg(feature = "train")]
-mod train;
-mod understand;
+pub use faultfinder_engine::{
+    Act, Button, Catalogue, Chart, ChartError, Danger, Embedding, Entailment, Error, ModelError, Models, Pair, Session,
+    Turn,
+};
 
-pub use catalogue::Catalogue;
-pub use chart::{Chart, ChartError};
-pub use dialog::{Act, Button, Conversation, Turn};
-pub use error::Error;
-pub use understand::models::{Embedding, Entailment, ModelError, Models, Pair};
+#[cfg(feature = "download")]
+pub use faultfinder_models::local::LocalModels;
+
+/// The earlier name of [`Session`].
+pub type Conversation = Session;
 
 /// What this workspace's own program and page need besides. It is no part of the library's API.
 #[doc(hidden)]
 pub mod internal {
-    #[cfg(feature = "webgpu")]
-    pub use crate::neural::webgpu_device;
-    #[cfg(feature = "neural")]
-    pub use crate::neural::{Device, Generator, Networks, Precision, TrainedFiles, pack, pack_gpt2};
-    pub use crate::{
-        chart::{Link, Picture},
-        dialog::{Answer, Chance, Entry, Scored, Scorers, Why},
-        respond::{Grammar, LanguageModel, Part, Rules, Task, Token},
-        understand::models::Side,
-    };
-
     #[cfg(feature = "author")]
-    pub mod author {
-        pub use crate::author::*;
-    }
-
+    pub use faultfinder_engine::author;
+    pub use faultfinder_engine::{
+        chart::{Link, Picture},
+        interpret::models::Side,
+        respond::{Answer, Chance, Grammar, LanguageModel, Part, Rules, Scored, Task, Token, Why},
+        session::{Entry, Scorers},
+    };
+    #[cfg(feature = "webgpu")]
+    pub use faultfinder_models::networks::webgpu_device;
+    #[cfg(feature = "neural")]
+    pub use faultfinder_models::networks::{
+        Device, Generator, LargerReader, Networks, Precision, TrainedFiles, pack, pack_gpt2,
+    };
     #[cfg(feature = "train")]
-    pub mod train {
-        pub use crate::train::*;
-    }
+    pub use faultfinder_models::train;
+    #[cfg(feature = "download")]
+    pub use faultfinder_models::{files, store};
 }

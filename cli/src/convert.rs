@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use faultfinder::{
-    Catalogue, Conversation,
+    Catalogue, Session,
     internal::author::{has_more_than_mermaid, to_json, to_mermaid},
 };
 use same_file::is_same_file;
@@ -41,8 +41,8 @@ enum Format {
 pub fn run(options: &Options) -> Result<()> {
     let catalogue = Catalogue::new(charts::read(&options.file)?)?;
     let conversation = match &options.chart {
-        Some(name) => Conversation::on_chart(catalogue.clone(), name)?,
-        None => Conversation::new(catalogue.clone()),
+        Some(name) => Session::on_chart(catalogue.clone(), name)?,
+        None => Session::new(catalogue.clone()),
     };
     let Some(chart) = conversation.chart() else {
         let names: Vec<&str> = catalogue.charts().iter().map(|chart| chart.name()).collect();

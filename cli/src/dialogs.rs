@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use faultfinder::{Catalogue, Conversation};
+use faultfinder::{Catalogue, Session};
 use serde::Deserialize;
 
 use crate::{
@@ -34,7 +34,7 @@ pub fn read(folder: &Path, names: &[String]) -> Result<(Catalogue, Vec<Dialog>)>
         .with_context(|| format!("{} doesn't hold FloDial dialogs", file.display()))?;
     ensure!(!dialogs.is_empty(), "{} holds no dialogs", file.display());
     for (id, dialog) in &dialogs {
-        Conversation::on_chart(catalogue.clone(), &dialog.flowchart)
+        Session::on_chart(catalogue.clone(), &dialog.flowchart)
             .with_context(|| format!("{}: dialog {id:?}", file.display()))?;
     }
     for name in names {

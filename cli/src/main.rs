@@ -5,14 +5,14 @@ mod check;
 mod convert;
 mod dialogs;
 mod eval;
-mod files;
+mod measure;
 mod protocol;
+mod readers;
 #[cfg(test)]
 mod reference;
 mod remembering;
 mod script;
 mod site;
-mod store;
 mod terminal;
 mod train;
 mod voice;
@@ -22,6 +22,7 @@ use std::{io::ErrorKind, path::PathBuf, process::ExitCode};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use faultfinder::internal::{files, store};
 use store::Store;
 
 /// A troubleshooting assistant that runs on your own device
@@ -51,6 +52,9 @@ enum Command {
         #[command(flatten)]
         voice: voice::Options,
 
+        #[command(flatten)]
+        readers: readers::Options,
+
         /// Flowcharts to use instead of the bundled ones (Mermaid, draw.io, DOT, PlantUML, Markdown or JSON), and a .rules file
         #[arg(value_name = "FILE")]
         files: Vec<PathBuf>,
@@ -67,6 +71,8 @@ enum Command {
     Serve(site::serve::Options),
     /// Score the assistant on recorded dialogs, as the SA-FloNet paper does
     Eval(eval::Options),
+    /// Play labelled messages or conversations, and print how many went right
+    Measure(measure::Options),
     /// Make the trained weights anew. The shipped ones need no training
     Train(train::Options),
     /// A step of `make dist`, not for users: adds the charts and models to a site that Trunk built
@@ -92,10 +98,10 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let store = Store::new(arguments.models)?;
     match arguments.command {
-        Command::Chat { json, trained, voice, files } => {
+        Command::Chat { json, trained, voice, readers, files } => {
             // Charts come first, so that a broken one is reported before any download.
             let catalogue = charts::load(&files)?;
-            let models = store.load(trained.as_deref())?;
+            let models = readers.load(&store, trained.as_deref())?;
             if charts::chart_files(&files).next().is_none() {
                 charts::embed_bundled(&catalogue, &store, &models)?;
             }
@@ -112,6 +118,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Build(options) => site::build::run(&options, &store),
         Command::Serve(options) => site::serve::run(&options, &store),
         Command::Eval(options) => eval::run(&options, &store),
+        Command::Measure(options) => measure::run(&options, &store),
         Command::Train(options) => train::run(&options, &store),
         Command::InternalStockSite { folder } => site::stock(&folder, &store),
     }

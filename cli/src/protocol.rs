@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 
 use anyhow::{Context, Result};
-use faultfinder::{Catalogue, Chart, Conversation, Models};
+use faultfinder::{Catalogue, Chart, Models, Session};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -12,19 +12,38 @@ use crate::voice::Voice;
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "lowercase", expecting = "an object with an \"op\"")]
 enum Request {
-    Start { chart: Option<String> },
-    Say { text: String },
-    Choose { index: usize },
-    Change { step: usize, index: usize },
+    Start {
+        chart: Option<String>,
+    },
+    Say {
+        text: String,
+    },
+    Choose {
+        index: usize,
+    },
+    Change {
+        step: usize,
+        index: usize,
+    },
     Back,
+    #[serde(rename = "not_fixed")]
+    NotFixed,
+    Withdraw,
+    Summary,
+    Save,
+    Resume {
+        saved: String,
+    },
     Why,
     Wordings,
-    Heard { text: String },
+    Heard {
+        text: String,
+    },
     Describe,
 }
 
 pub fn serve(catalogue: &Catalogue, models: &impl Models, voice: &Voice) -> Result<()> {
-    let mut conversation = Conversation::new(catalogue.clone());
+    let mut conversation = Session::new(catalogue.clone());
     let mut output = io::stdout().lock();
     // Bytes, not text: a line that isn't UTF-8 is one bad request, and no reason to stop.
     for line in io::stdin().lock().split(b'\n') {
@@ -38,7 +57,7 @@ pub fn serve(catalogue: &Catalogue, models: &impl Models, voice: &Voice) -> Resu
 
 fn answer(
     line: &[u8],
-    conversation: &mut Conversation,
+    conversation: &mut Session,
     catalogue: &Catalogue,
     models: &impl Models,
     voice: &Voice,
@@ -46,8 +65,8 @@ fn answer(
     Ok(match serde_json::from_slice(line).context("the request is not valid")? {
         Request::Start { chart } => {
             *conversation = match chart {
-                Some(name) => Conversation::on_chart(catalogue.clone(), &name)?,
-                None => Conversation::new(catalogue.clone()),
+                Some(name) => Session::on_chart(catalogue.clone(), &name)?,
+                None => Session::new(catalogue.clone()),
             };
             json!({})
         }
@@ -60,6 +79,14 @@ fn answer(
         Request::Why => json!(conversation.why().cloned().unwrap_or_default()),
         Request::Wordings => voice.wordings(conversation)?,
         Request::Back => json!(conversation.back()?),
+        Request::NotFixed => json!(conversation.not_fixed()?),
+        Request::Withdraw => json!(conversation.withdraw_danger()?),
+        Request::Summary => json!({"summary": conversation.summary()}),
+        Request::Save => json!({"saved": conversation.save()}),
+        Request::Resume { saved } => {
+            *conversation = Session::resume(catalogue.clone(), &saved)?;
+            json!(conversation.turn())
+        }
         Request::Heard { text } => {
             voice.heard(conversation, &text, models)?;
             json!({})

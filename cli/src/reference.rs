@@ -7,7 +7,7 @@ use faultfinder::{
 use pollster::block_on;
 use serde::Deserialize;
 
-use crate::store::{SOURCES, Source, Store};
+use crate::store::{PinnedModel, SOURCES, Store};
 
 #[derive(Deserialize)]
 struct Reference {
@@ -117,7 +117,7 @@ fn differences(generator: &Generator, reference: &[Continued]) -> (f32, f32) {
     (differences.iter().sum::<f32>() / differences.len() as f32, differences.into_iter().fold(0.0, f32::max))
 }
 
-fn assert_gpt2_matches(source: &Source, reference: &[Continued], largest_when_rounded: f32) {
+fn assert_gpt2_matches(source: &PinnedModel, reference: &[Continued], largest_when_rounded: f32) {
     let packs = [store().packed(source, Precision::F32).unwrap(), store().quantized(source).unwrap()];
     for (pack, limits) in packs.iter().zip([(0.0005, 0.003), (0.25, largest_when_rounded)]) {
         for load in [Generator::load, Generator::load_unpacked] {
@@ -135,6 +135,6 @@ fn gpt2_matches_the_reference_in_f32_and_quantized() {
 
 #[test]
 #[ignore = "downloads 550 MB"]
-fn so_does_the_full_gpt2() {
+fn the_full_gpt2_matches_the_reference() {
     assert_gpt2_matches(&SOURCES.full_generator, &reference().full_generator, 1.6);
 }

@@ -8,11 +8,19 @@ pub struct Remembering<M> {
     models: M,
     embeddings: RefCell<HashMap<String, Embedding>>,
     verdicts: RefCell<HashMap<Pair, Entailment>>,
+    second_verdicts: RefCell<HashMap<Pair, Option<Entailment>>>,
+    intents: RefCell<HashMap<Pair, Option<Vec<f32>>>>,
 }
 
 impl<M> Remembering<M> {
     pub fn new(models: M) -> Self {
-        Self { models, embeddings: RefCell::default(), verdicts: RefCell::default() }
+        Self {
+            models,
+            embeddings: RefCell::default(),
+            verdicts: RefCell::default(),
+            second_verdicts: RefCell::default(),
+            intents: RefCell::default(),
+        }
     }
 }
 
@@ -22,7 +30,7 @@ async fn recall<Input: Clone + Eq + Hash, Output: Clone>(
     compute: impl AsyncFnOnce(&[Input]) -> Result<Vec<Output>, ModelError>,
 ) -> Result<Vec<Output>, ModelError> {
     let new: Vec<Input> = inputs.iter().filter(|input| !known.borrow().contains_key(input)).cloned().collect();
-    let outputs = compute(&new).await?;
+    let outputs = if new.is_empty() { Vec::new() } else { compute(&new).await? };
     known.borrow_mut().extend(new.into_iter().zip(outputs));
     Ok(inputs.iter().map(|input| known.borrow()[input].clone()).collect())
 }
@@ -34,6 +42,19 @@ impl<M: Models> Models for Remembering<M> {
 
     async fn entail(&self, pairs: &[Pair]) -> Result<Vec<Entailment>, ModelError> {
         recall(&self.verdicts, pairs, async |new| self.models.entail(new).await).await
+    }
+
+    async fn reconsider(&self, pairs: &[Pair]) -> Result<Option<Vec<Entailment>>, ModelError> {
+        let compute = async |new: &[Pair]| {
+            let verdicts = self.models.reconsider(new).await?;
+            Ok(verdicts.map_or(vec![None; new.len()], |verdicts| verdicts.into_iter().map(Some).collect()))
+        };
+        Ok(recall(&self.second_verdicts, pairs, compute).await?.into_iter().collect())
+    }
+
+    async fn classify(&self, message: &Pair, embedding: &[f32]) -> Result<Option<Vec<f32>>, ModelError> {
+        let compute = async |_: &[Pair]| Ok(vec![self.models.classify(message, embedding).await?]);
+        Ok(recall(&self.intents, std::slice::from_ref(message), compute).await?.remove(0))
     }
 
     async fn summarize(&self, side: Side, sequences: &[Vec<Embedding>]) -> Result<Vec<Embedding>, ModelError> {

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use faultfinder::{
-    Catalogue, Conversation, Turn,
+    Catalogue, Session, Turn,
     internal::{Networks, Rules},
 };
 
@@ -27,6 +27,9 @@ pub struct Options {
     /// Your own wording rules
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+
+    #[command(flatten)]
+    readers: crate::readers::Options,
 }
 
 struct Test<'a> {
@@ -54,18 +57,21 @@ pub fn run(options: &Options, store: &Store) -> Result<ExitCode> {
     let text = read_text(&options.script)?;
     let tests = parse(&options.script, &text)?;
     let types = tests.iter().flat_map(|test| &test.lines).any(|(_, line)| matches!(line, Line::Say(_)));
-    let models = types.then(|| store.load(None)).transpose()?;
+    let models = types.then(|| options.readers.load(store, None)).transpose()?;
 
     let (mut output, mut taken, mut failures) = (io::stdout().lock(), HashSet::new(), 0);
     for test in &tests {
-        let mut conversation = Conversation::new(catalogue.clone()).with_opening_shown();
+        let mut conversation = Session::new(catalogue.clone()).with_opening_shown();
+        let mut branches = Vec::from_iter(branches_of(conversation.turn()));
         let played = test.lines.iter().try_for_each(|(number, line)| {
             play(line, &mut conversation, models.as_ref())
-                .with_context(|| format!("{}:{number}", options.script.display()))
+                .with_context(|| format!("{}:{number}", options.script.display()))?;
+            branches.extend(branches_of(conversation.turn()));
+            anyhow::Ok(())
         });
         let verdict = match played {
             Ok(()) => {
-                taken.extend(conversation.transcript().flat_map(|entry| branches_of(&entry.turn)));
+                taken.extend(branches);
                 format!("ok      {}", test.name)
             }
             Err(error) => {
@@ -133,7 +139,7 @@ fn parse<'a>(file: &Path, text: &'a str) -> Result<Vec<Test<'a>>> {
     }
 }
 
-fn play(line: &Line, conversation: &mut Conversation, models: Option<&Networks>) -> Result<()> {
+fn play(line: &Line, conversation: &mut Session, models: Option<&Networks>) -> Result<()> {
     let turn = conversation.turn();
     let (node, reply) =
         (turn.node.as_deref().unwrap_or("no node"), turn.text.split_whitespace().collect::<Vec<_>>().join(" "));

@@ -5,19 +5,19 @@ use std::io::{self, Write};
 use anyhow::Result;
 use console::{Style, Term};
 use faultfinder::{
-    Act, Catalogue, Conversation, Error, Models, Turn,
+    Act, Catalogue, Error, Models, Session, Turn,
     internal::{Answer, Part, Scored, Why},
 };
 use rustyline::{DefaultEditor, error::ReadlineError};
 
 use crate::voice::Voice;
 
-const HELP: &str = "Answer in your own words or with an option's number or letter, ask a question, or correct an earlier answer. Commands: /back /path /why /restart /quit";
+const HELP: &str = "Answer in your own words or with an option's number or letter, ask a question, or correct an earlier answer. Commands: /back /path /why /summary /restart /quit";
 const WIDEST: usize = 88;
 
 pub fn chat(catalogue: &Catalogue, models: &impl Models, voice: &Voice) -> Result<()> {
     let mut editor = DefaultEditor::new()?;
-    let mut conversation = Conversation::new(catalogue.clone()).with_opening_shown();
+    let mut conversation = Session::new(catalogue.clone()).with_opening_shown();
     let mut notice_shown = None;
     paragraph(HELP, Style::new().dim())?;
     show(&conversation, &mut notice_shown)?;
@@ -39,6 +39,11 @@ pub fn chat(catalogue: &Catalogue, models: &impl Models, voice: &Voice) -> Resul
                 show_why(conversation.why())?;
                 continue;
             }
+            "/summary" => {
+                paragraph(&conversation.summary(), Style::new().cyan())?;
+                continue;
+            }
+            "/safe" => conversation.withdraw_danger().map(drop),
             "/restart" => {
                 conversation = conversation.with_opening_shown();
                 Ok(())
@@ -60,7 +65,7 @@ pub fn chat(catalogue: &Catalogue, models: &impl Models, voice: &Voice) -> Resul
     }
 }
 
-fn respond(conversation: &mut Conversation, text: &str, models: &impl Models, voice: &Voice) -> Result<(), Error> {
+fn respond(conversation: &mut Session, text: &str, models: &impl Models, voice: &Voice) -> Result<(), Error> {
     let pressed = keys(conversation.turn()).position(|key| key.eq_ignore_ascii_case(text));
     match pressed {
         Some(index) => conversation.choose(index).map(drop),
@@ -84,7 +89,7 @@ fn keys(turn: &Turn) -> impl Iterator<Item = String> {
     })
 }
 
-fn show(conversation: &Conversation, notice_shown: &mut Option<String>) -> io::Result<()> {
+fn show(conversation: &Session, notice_shown: &mut Option<String>) -> io::Result<()> {
     let turn = conversation.turn();
     if let Some(label) = conversation.transcript().last().and_then(|entry| entry.read_as.as_ref()) {
         paragraph(&format!("Understood as: {label}"), Style::new().dim())?;
@@ -94,8 +99,13 @@ fn show(conversation: &Conversation, notice_shown: &mut Option<String>) -> io::R
         paragraph(notice, Style::new().dim())?;
         *notice_shown = Some(notice.to_owned());
     }
-    if let Some(warning) = &turn.warning {
-        paragraph(&format!("Safety: {warning}"), Style::new().yellow())?;
+    let (dangers, notes) = turn.warnings();
+    for danger in dangers {
+        let warning = format!("DANGER, {}. {}\nIf that is a false alarm, type /safe", danger.name(), danger.warning());
+        paragraph(&warning, Style::new().red().bold())?;
+    }
+    if !notes.is_empty() {
+        paragraph(&format!("Safety: {notes}"), Style::new().yellow())?;
     }
     for part in &turn.parts {
         match part {
@@ -113,8 +123,11 @@ fn show(conversation: &Conversation, notice_shown: &mut Option<String>) -> io::R
             Part::Link(link) => paragraph(&format!("{}: {}", link.label, link.url), Style::new())?,
         }
     }
-    let options: Vec<String> =
-        turn.options.iter().zip(keys(turn)).map(|(option, key)| format!("{key:>3}  {}", option.label)).collect();
+    let options: Vec<String> = (0..)
+        .map_while(|index| turn.button_label(index))
+        .zip(keys(turn))
+        .map(|(label, key)| format!("{key:>3}  {label}"))
+        .collect();
     if options.is_empty() { Ok(()) } else { paragraph(&options.join("\n"), Style::new()) }
 }
 
@@ -132,6 +145,7 @@ fn listed(answers: &[Answer]) -> String {
 
 fn show_why(why: Option<&Why>) -> io::Result<()> {
     let Some(why) = why else { return paragraph("No model had a part in the last turn.", Style::new().dim()) };
+    paragraph(&why.decided, Style::new())?;
     let percent = |value: f32| format!("{:>4.0}%", 100.0 * value);
     for (heading, chances) in why.sections() {
         let rows: String =

@@ -11,19 +11,20 @@ use clap::{Args, ValueEnum};
 use faultfinder::{
     Catalogue, Chart, ModelError,
     internal::{
-        Device, Generator, Networks,
+        Device, Generator, LargerReader, Networks,
         train::{
-            Corpus, Journal, Lesson, Run, Transcript, Turns, read_answers, train_generator, train_reader,
-            train_retriever, train_scorer, train_wording,
+            Corpus, Journal, Lesson, ReaderData, Run, Transcript, Turns, read_answers, read_lines, train_generator,
+            train_intents, train_larger, train_reader, train_retriever, train_scorer, train_wording,
         },
     },
 };
 use pollster::block_on;
+use serde::de::DeserializeOwned;
 
 use crate::{
     charts, dialogs,
-    files::{read_text, write_whole},
-    store::{GENERATOR_FILE, READER_FILE, SCORER_FILE, SOURCES, Store, WORDING_FILE},
+    files::{read_bytes, read_text, with_extension, write_whole},
+    store::{GENERATOR_FILE, INTENTS_FILE, LARGER_FILE, READER_FILE, SCORER_FILE, SOURCES, Store, WORDING_FILE},
     voice::Gpt2,
 };
 
@@ -39,13 +40,17 @@ pub struct Options {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
-    /// SA-FloNet's train.tsv, which the reader needs. models/README.md says where to get it
+    /// SA-FloNet's train.tsv, which the readers and the intent model need. models/README.md says where to get it
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
 
-    /// The examples, as NAME.jsonl for each bundled chart or charts/NAME.json
+    /// The examples, as NAME.jsonl for each bundled chart or charts/NAME.json, and the folders owners and intents
     #[arg(long, value_name = "DIR", default_value = "models/examples")]
     examples: PathBuf,
+
+    /// A reader.safetensors to go on from, with the examples in owners' words
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
 
     /// The preferred wordings, as JSON lines
     #[arg(long, value_name = "FILE", default_value = "models/wording.jsonl")]
@@ -76,8 +81,12 @@ pub struct Options {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
-    /// The NLI model's adapters
+    /// The small NLI model's adapters
     Reader,
+    /// The larger NLI model's adapters
+    Larger,
+    /// The model that tells what a message does, and which danger it reports
+    Intents,
     /// HRED's recurrent layer
     Scorer,
     /// GPT-2's adapters for choosing among the rules' wordings
@@ -90,7 +99,7 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
     match options.part {
         Some(Part::Wording) => wording(options, store),
         Some(Part::Generator) => generator(options, store),
-        _ => reader_and_scorer(options, store),
+        _ => understanding(options, store),
     }
 }
 
@@ -114,30 +123,52 @@ impl Options {
     }
 }
 
-fn reader_and_scorer(options: &Options, store: &Store) -> Result<()> {
+/// The parts that learn from the examples.
+fn understanding(options: &Options, store: &Store) -> Result<()> {
+    let wants = |part| options.part.map_or(matches!(part, Part::Reader | Part::Scorer), |own| own == part);
     let answers = match options.part {
-        Some(Part::Scorer) => None,
+        Some(Part::Scorer) => Vec::new(),
         _ => {
             let file = options.answers.as_ref().context("the reader needs --answers FILE")?;
-            Some(read_answers(&file.to_string_lossy(), &read_text(file)?)?)
+            read_answers(&file.to_string_lossy(), &read_text(file)?)?
         }
     };
-    let (lessons, device) = (lessons(&options.examples)?, device(options.gpu)?);
+    let needs_owners = wants(Part::Intents) || wants(Part::Larger) || options.start.is_some();
+    let owners = if needs_owners { json_lines(&options.examples.join("owners"))? } else { Vec::new() };
+    let (lessons, device, encoder) = (lessons(&options.examples)?, device(options.gpu)?, store.load_pretrained()?);
     let networks =
         Networks::load_unpacked(&store.quantized(&SOURCES.encoder)?, &store.quantized(&SOURCES.nli)?, &device)?;
     eprintln!("Embedding the examples of {} charts", lessons.len());
-    let corpus = block_on(Corpus::embed(lessons, &store.load_pretrained()?))?;
+    let corpus = block_on(Corpus::embed(lessons, &encoder))?;
     eprintln!("Held out: {}", corpus.held_out_names().join(", "));
 
-    if options.part != Some(Part::Reader) {
+    let data = ReaderData { corpus: &corpus, answers: &answers, owners: &owners };
+    if wants(Part::Scorer) {
         options.make(SCORER_FILE, &SOURCES.encoder.pack_sha256, |run| train_scorer(&networks, &corpus, run))?;
     }
-    if let Some(answers) = answers {
-        options.make(READER_FILE, &SOURCES.nli.pack_sha256, |run| {
-            block_on(train_reader(&networks, &corpus, &answers, run))
-        })?;
+    if wants(Part::Reader) {
+        let start = options.start.as_deref().map(read_bytes).transpose()?;
+        let train = |run: Run| block_on(train_reader(&networks, &data, start.as_deref(), run));
+        options.make(READER_FILE, &SOURCES.nli.pack_sha256, train)?;
+    }
+    if wants(Part::Intents) {
+        let lines = json_lines(&options.examples.join("intents"))?;
+        let train = |run: Run| block_on(train_intents(&networks, &encoder, &lines, &data, run));
+        options.make(INTENTS_FILE, &SOURCES.nli.pack_sha256, train)?;
+    }
+    if wants(Part::Larger) {
+        let reader = LargerReader::load_unpacked(&store.quantized(&SOURCES.larger)?, &device)?;
+        options.make(LARGER_FILE, &SOURCES.larger.pack_sha256, |run| block_on(train_larger(&reader, &data, run)))?;
     }
     Ok(())
+}
+
+fn json_lines<T: DeserializeOwned>(folder: &Path) -> Result<Vec<T>> {
+    let mut lines = Vec::new();
+    for file in with_extension(folder, "jsonl")? {
+        lines.extend(read_lines(&file.to_string_lossy(), &read_text(&file)?)?);
+    }
+    Ok(lines)
 }
 
 fn wording(options: &Options, store: &Store) -> Result<()> {
@@ -201,7 +232,7 @@ fn lessons(folder: &Path) -> Result<Vec<Lesson>> {
         };
         Ok(Lesson::parse(chart, &file.to_string_lossy(), &read_text(&file)?)?)
     };
-    crate::files::with_extension(folder, "jsonl")?.into_iter().map(lesson).collect()
+    with_extension(folder, "jsonl")?.into_iter().map(lesson).collect()
 }
 
 struct Log {

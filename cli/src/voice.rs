@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use faultfinder::{
-    Conversation, Error, Models,
+    Error, Models, Session,
     internal::{Device, Generator, LanguageModel},
 };
 use pollster::block_on;
@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use crate::{
     files::read_bytes,
-    store::{GENERATOR_FILE, SOURCES, Source, Store, WORDING_FILE},
+    store::{GENERATOR_FILE, PinnedModel, SOURCES, Store, WORDING_FILE},
     terminal::printable,
 };
 
@@ -59,7 +59,7 @@ enum Size {
 }
 
 impl Gpt2 {
-    pub fn source(self) -> &'static Source {
+    pub fn source(self) -> &'static PinnedModel {
         if self.size == Size::Gpt2 { &SOURCES.full_generator } else { &SOURCES.generator }
     }
 }
@@ -126,15 +126,15 @@ impl Options {
 
 impl Voice {
     /// After an error, the conversation is as it was.
-    pub fn say(&self, conversation: &mut Conversation, text: &str, models: &impl Models) -> Result<(), Error> {
+    pub fn say(&self, conversation: &mut Session, text: &str, models: &impl Models) -> Result<(), Error> {
         let mut next = conversation.clone();
         block_on(next.say(text, models))?;
-        match (self.mode, self.generator.get()) {
+        match (self.mode, self.generator.get().filter(|_| next.may_be_reworded())) {
             (Mode::Generator, Some(generator)) => drop(block_on(next.generate(generator))?),
             (_, Some(generator)) => {
                 let start = Instant::now();
                 if let Ok(Some(remark)) =
-                    block_on(next.wording().decode(generator, || start.elapsed() > self.time_limit))
+                    block_on(next.wording_task().decode(generator, || start.elapsed() > self.time_limit))
                 {
                     next.reword(remark);
                 }
@@ -145,7 +145,7 @@ impl Voice {
         Ok(())
     }
 
-    pub fn heard(&self, conversation: &mut Conversation, text: &str, models: &impl Models) -> Result<(), Error> {
+    pub fn heard(&self, conversation: &mut Session, text: &str, models: &impl Models) -> Result<(), Error> {
         match self.free_generator() {
             Some(generator) => block_on(conversation.heard_by(text, models, generator)),
             None => block_on(conversation.heard(text, models)),
@@ -157,8 +157,8 @@ impl Voice {
     }
 
     /// The latest reply's grammar, and its remark by each way of choosing one, with the time that took.
-    pub fn wordings(&self, conversation: &Conversation) -> Result<Value> {
-        let task = conversation.wording();
+    pub fn wordings(&self, conversation: &Session) -> Result<Value> {
+        let task = conversation.wording_task();
         let timed = |choose: &mut dyn FnMut() -> Result<Option<String>>| {
             let (start, remark) = (Instant::now(), choose()?);
             anyhow::Ok(json!({"remark": remark, "ms": start.elapsed().as_secs_f64() * 1000.0}))

@@ -3,9 +3,11 @@
 mod assistant;
 mod authoring;
 mod calibration;
-mod personas;
+mod conversations;
+mod figures;
 mod protocol;
 mod terminal;
 mod truthfulness;
 mod understanding;
+mod version_1;
 mod wording;

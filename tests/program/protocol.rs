@@ -9,7 +9,7 @@ fn a_turn_has_every_field() {
     assistant.say("my bike brakes are bad");
     let turn = json!({
         "act": "resolve", "chart": "bicycle", "node": "cable", "trail": ["stops", "cable"], "faq": null,
-        "warning": "Don't ride it.", "options": [], "ranked": ["node:cable"],
+        "warning": "Don't ride it.", "options": [], "ranked": ["node:cable"], "proposed": null, "danger": null,
         "text": "Slack cable\nHave the brake cable tightened.",
     });
     assert_eq!(assistant.choose(1), turn);
@@ -24,6 +24,25 @@ fn back_and_heard_work_after_the_close() {
     assert_eq!(assistant.send(json!({"op": "back"})), outcome);
     assert_eq!(assistant.send(json!({"op": "heard", "text": "What kind of sound do your brakes make?"})), json!({}));
     assert_eq!(assistant.choose(0)["trail"], json!(["stops", "noise", "clean"]));
+}
+
+#[test]
+fn a_danger_is_withdrawn_a_failure_reported_and_a_conversation_saved_and_summed_up() {
+    let mut assistant = Assistant::on_bicycle_chart();
+    assistant.choose(0);
+    assert_eq!(assistant.say("the motor is on fire")["danger"], "fire");
+    let saved = assistant.send(json!({"op": "save"}))["saved"].clone();
+    assistant.send(json!({"op": "start"}));
+    assert_eq!(assistant.send(json!({"op": "resume", "saved": saved}))["danger"], "fire");
+    assert_eq!(assistant.send(json!({"op": "withdraw"}))["danger"], json!(null));
+
+    assistant.choose(1);
+    assistant.say("how much do pads cost?");
+    assert_eq!(assistant.send(json!({"op": "not_fixed"}))["node"], "noise");
+    assert_eq!(
+        assistant.send(json!({"op": "summary"}))["summary"],
+        "Problem: Bicycle brakes\n- Does the bicycle stop when you brake? Yes\nTried without success: Worn pads"
+    );
 }
 
 #[test]

@@ -174,7 +174,7 @@ fn on_cars_every_claim_follows_from_the_moves_and_no_reply_repeats_the_user() {
 }
 
 #[test]
-fn so_it_is_on_the_other_charts() {
+fn on_laptops_every_claim_follows_from_the_moves_and_no_reply_repeats_the_user() {
     walk_charts(|name| !name.starts_with("car"));
 }
 

@@ -5,7 +5,11 @@ use std::fs;
 use faultfinder::Chart;
 use serde_json::{Value, json};
 
-use crate::in_repository;
+use crate::{
+    in_repository,
+    page::Page,
+    server::{Instead, Server},
+};
 
 fn read_json(path: &str) -> Value {
     serde_json::from_slice(&fs::read(in_repository(path)).unwrap()).unwrap()
@@ -39,6 +43,13 @@ fn the_site_has_ten_whole_charts() {
         categories.push(chart["category"].as_str().unwrap().to_owned());
     }
     assert_eq!(categories, [["Car"; 5], ["Laptop"; 5]].concat());
+}
+
+#[test]
+fn a_catalogue_as_the_first_release_wrote_it_opens() {
+    let server = Server::with_mock_models();
+    server.replace("charts/catalogue.json", Instead::Bytes(crate::read("tests/version-1/catalogue.json").into()));
+    assert_eq!(Page::open(&server, "").count(".offer button"), 10);
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn a_turn_that_loses_the_gpu_is_redone_on_the_cpu() {
 
 #[test]
 #[ignore = "slow: WebGPU runs in software"]
-fn so_is_one_whose_real_device_is_gone() {
+fn a_turn_that_loses_a_real_webgpu_device_is_redone_on_the_cpu() {
     let server = Server::start();
     let page = Page::open_with_webgpu(&server, &format!("{CHART}&device=webgpu&gpt2=0")).ready();
     assert_eq!(page.root("device"), "webgpu");
@@ -76,7 +76,7 @@ fn a_worker_that_keeps_dying_gives_the_message_back() {
 
 #[test]
 fn a_bad_download_is_never_kept_and_a_retry_fetches_only_that() {
-    let mut corrupt = model_file("nli");
+    let mut corrupt = model_file("nli-deberta-v3-xsmall");
     let half = corrupt[..corrupt.len() / 2].to_vec();
     corrupt[half.len()] ^= 1;
     let kept = "caches.open('faultfinder-models').then(cache => cache.keys()).then(keys => keys.length)";

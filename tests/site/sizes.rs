@@ -34,9 +34,12 @@ fn each_stage_keeps_to_its_budget() {
     let (code, charts) = (sizes(|path| !path.starts_with("charts/")), sizes(|path| path.starts_with("charts/")));
     server.restore();
     page.wait_for("html[data-wording=ready]");
-    let (typing, gpt2) = (sizes(|path| !path.contains("gpt2")), sizes(|path| path.contains("gpt2")));
+    let typing = sizes(|path| !path.contains("gpt2") && !path.contains("-base-"));
+    let (larger, gpt2) = (sizes(|path| path.contains("-base-")), sizes(|path| path.contains("gpt2")));
 
-    println!("Gzipped bytes: code {code}, the ten charts {charts}, until typing works {typing}, GPT-2 {gpt2}");
+    println!("Gzipped bytes: code {code}, the ten charts {charts}, until typing works {typing}");
+    println!("The larger reader {larger}, GPT-2 {gpt2}");
     assert!((MB / 10..=4 * MB / 10).contains(&code) && charts <= 7 * MB / 100);
     assert!((10 * MB..=45 * MB).contains(&typing) && (10 * MB..=55 * MB).contains(&gpt2));
+    assert!((10 * MB..=90 * MB).contains(&larger));
 }

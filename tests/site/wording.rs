@@ -11,7 +11,7 @@ use crate::{
     server::{Instead, Server},
 };
 
-const CHART: &str = "?chart=laptop-overheating";
+const CHART: &str = "?chart=laptop-overheating&larger=0";
 
 fn wanting_gpt2(server: &Server, query: &str) -> Page {
     Page::blank(server).with_script("wants-gpt2").visiting(query).ready()
@@ -64,12 +64,14 @@ fn save_data_and_the_address_each_turn_it_off() {
 }
 
 #[test]
-fn a_vendor_words_it_and_leaves_gpt2_out() {
+fn a_vendor_words_it_and_leaves_the_later_models_out() {
     let folder = tempfile::tempdir().unwrap();
     let manual = crate::read("docs/wording.md");
     fs::write(folder.path().join("tone.rules"), manual.split("```").nth(1).unwrap()).unwrap();
     let mut build = program();
-    build.args(["build", "tone.rules", "--no-gpt2", "-o", "site"]).arg(in_repository("tests/charts/bicycle.json"));
+    build
+        .args(["build", "tone.rules", "--no-gpt2", "--no-larger-reader", "-o", "site"])
+        .arg(in_repository("tests/charts/bicycle.json"));
     assert!(build.current_dir(&folder).status().unwrap().success());
 
     let server = Server::hosting(folder.path().join("site"));
@@ -112,7 +114,7 @@ fn in_the_browser_it_picks_what_it_picks_in_the_terminal() {
 
 #[test]
 #[ignore = "slow: WebGPU runs in software"]
-fn so_it_does_on_webgpu() {
+fn on_webgpu_it_picks_what_it_picks_in_the_terminal() {
     let server = Server::start();
     assert_words_as_the_terminal(Page::open_with_webgpu(&server, CHART).with_script("ask-gpt2").reloaded(), "webgpu");
 }

@@ -80,6 +80,12 @@ async function earlierExtras() {
   return paths.filter((path) => !/^(charts\/built|models)\//.test(path));
 }
 
+/**
+ * Which stage of loading a model belongs to. The first stage has no word of its own.
+ * @param {string} path
+ */
+const stageOf = (path) => /gpt2|-base-/.exec(path)?.[0];
+
 /** If anything fails, the old release stays in charge, and the next try fetches only the rest. */
 async function install() {
   const [cache, models] = [await caches.open(CACHE), await caches.open(MODEL_CACHE)];
@@ -91,10 +97,10 @@ async function install() {
   if (!worker.registration.active) return;
 
   await Promise.allSettled((await earlierExtras()).map((path) => stock(cache, path)));
-  // A device that never took the models, or GPT-2, isn't made to now.
+  // A device that never took the models of a stage isn't made to now.
   const kept = (await models.keys()).map((request) => pathOf(request.url)).filter((path) => path.startsWith("models/"));
   for (const path of Object.keys(SITE.models)) {
-    if (kept.some((old) => old.includes("gpt2") === path.includes("gpt2"))) await stock(models, path);
+    if (kept.some((old) => stageOf(old) === stageOf(path))) await stock(models, path);
   }
 }
 

@@ -47,13 +47,16 @@ pub struct Options {
 
     #[command(flatten)]
     voice: voice::Options,
+
+    #[command(flatten)]
+    readers: crate::readers::Options,
 }
 
 pub fn run(options: &Options, store: &Store) -> Result<()> {
     let (catalogue, dialogs) = dialogs::read(&options.folder, &options.chart)?;
     let mode = options.voice.wording.unwrap_or(Mode::First);
     let voice = voice::Options { wording: Some(mode), ..options.voice }.load(store, options.trained.as_deref())?;
-    let models = Remembering::new(store.load(options.trained.as_deref())?);
+    let models = Remembering::new(options.readers.load(store, options.trained.as_deref())?);
 
     let mut output = io::stdout().lock();
     let whole = replay_all(&dialogs, &catalogue, Scorers::Whole, &models, &voice)?;

@@ -1,7 +1,7 @@
 //! Replays FloDial's dialogs, and marks each turn as the SA-FloNet paper does.
 
 use anyhow::{Context, Result};
-use faultfinder::{Catalogue, Chart, Conversation, Models, internal::Scorers};
+use faultfinder::{Catalogue, Chart, Models, Session, internal::Scorers};
 use pollster::block_on;
 
 use crate::{dialogs::Dialog, voice::Voice};
@@ -32,7 +32,7 @@ pub fn replay(
     models: &impl Models,
     voice: &Voice,
 ) -> Result<Vec<Marked>> {
-    let mut conversation = Conversation::on_chart(catalogue.clone(), &dialog.flowchart)?.ranking_by(scorers);
+    let mut conversation = Session::on_chart(catalogue.clone(), &dialog.flowchart)?.ranking_by(scorers);
     let mut turns = Vec::new();
     for [user, agent] in dialog.utterances.as_chunks().0 {
         voice.say(&mut conversation, &user.utterance, models)?;

@@ -54,13 +54,13 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
     // A chart that was withdrawn must not stay in reach by its address.
     let mut earlier = in_folder(&out.join(beside(CATALOGUE_FILE, BUILT)))?;
     earlier.extend(with_extension(&out.join(beside(MANIFEST_FILE, "")), "bin")?);
-    earlier.extend(
-        options
-            .settings
-            .no_gpt2
-            .then(|| out.join(beside(MANIFEST_FILE, &SOURCES.generator.pack_file())))
-            .filter(|file| file.exists()),
-    );
+    // Nor do models that are now left out stay, or the larger reader's earlier adapters.
+    let extras = [(options.settings.no_gpt2, SOURCES.generator.name()), (true, SOURCES.larger.name())];
+    let is_extra = |file: &PathBuf| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        extras.iter().any(|&(may_go, model)| may_go && name.starts_with(model))
+    };
+    earlier.extend(with_extension(&out.join(beside(MANIFEST_FILE, "")), "safetensors")?.into_iter().filter(is_extra));
     for file in earlier.into_iter().filter(|file| is_a_site && files.keys().all(|address| out.join(address) != *file)) {
         fs::remove_file(&file).with_context(|| format!("{} can't be removed", file.display()))?;
     }

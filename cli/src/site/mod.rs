@@ -15,6 +15,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use faultfinder::internal::LargerReader;
 use faultfinder::{
     Catalogue, Models,
     internal::{Rules, author::to_json},
@@ -25,7 +26,7 @@ use include_dir::{Dir, File};
 use crate::{
     charts::{self, BUNDLED},
     files::{read_bytes, write_whole},
-    store::{SOURCES, Source, Store, hash},
+    store::{PinnedModel, SOURCES, Store, hash},
 };
 
 /// Beside the catalogue. Each build replaces all that is in it.
@@ -82,25 +83,46 @@ fn beside(file: &str, name: &str) -> String {
 }
 
 fn packs(store: &Store, settings: &settings::Options) -> Result<Files> {
-    let pack = |source: &Source| Ok((beside(MANIFEST_FILE, &source.pack_file()), store.quantized(source)?.into()));
+    let pack = |source: &PinnedModel| Ok((beside(MANIFEST_FILE, &source.pack_file()), store.quantized(source)?.into()));
     let mut packs: Files = [&SOURCES.encoder, &SOURCES.nli].into_iter().map(pack).collect::<Result<_>>()?;
-    match (!settings.no_gpt2).then(|| pack(&SOURCES.generator)).transpose() {
-        Ok(generator) => packs.extend(generator),
-        Err(error) => eprintln!("warning: the site goes without GPT-2: {error:#}"),
+    let extras = [
+        (settings.no_larger_reader, &SOURCES.larger, "the larger reader"),
+        (settings.no_gpt2, &SOURCES.generator, "GPT-2"),
+    ];
+    for (is_left_out, source, name) in extras {
+        match (!is_left_out).then(|| pack(source)).transpose() {
+            Ok(extra) => packs.extend(extra),
+            Err(error) => eprintln!("warning: the site goes without {name}: {error:#}"),
+        }
+    }
+    if packs.contains_key(&beside(MANIFEST_FILE, &SOURCES.larger.pack_file())) {
+        packs.insert(beside(MANIFEST_FILE, &larger_adapters().url), LargerReader::SHIPPED.into());
     }
     Ok(packs)
 }
 
+/// They are a file of their own, so that they don't add to the download that typing waits for.
+fn larger_adapters() -> ModelFile {
+    let sha256 = hash(LargerReader::SHIPPED);
+    ModelFile {
+        url: format!("{}-adapters-{sha256:.12}.safetensors", SOURCES.larger.name()),
+        bytes: LargerReader::SHIPPED.len(),
+        sha256,
+    }
+}
+
 /// The catalogue, the embeddings, and the manifest that names them and the `packs`.
 fn indices(catalogue: CatalogueFile, embeddings: Vec<u8>, packs: &Files) -> Result<Files> {
-    let [encoder, nli, generator] = [&SOURCES.encoder, &SOURCES.nli, &SOURCES.generator].map(|source| {
-        let url = source.pack_file();
-        Some(ModelFile {
-            bytes: packs.get(&beside(MANIFEST_FILE, &url))?.len(),
-            url,
-            sha256: source.pack_sha256.clone(),
-        })
-    });
+    let [encoder, nli, larger, generator] =
+        [&SOURCES.encoder, &SOURCES.nli, &SOURCES.larger, &SOURCES.generator].map(|source| {
+            let url = source.pack_file();
+            Some(ModelFile {
+                bytes: packs.get(&beside(MANIFEST_FILE, &url))?.len(),
+                url,
+                sha256: source.pack_sha256.clone(),
+            })
+        });
+    let larger = larger.map(|pack| [pack, larger_adapters()]);
     let (encoder, nli) = encoder.zip(nli).context("the site lacks a model")?;
     let name = format!("embeddings-{:.12}.bin", hash(&embeddings));
     Ok(Files::from([
@@ -108,7 +130,7 @@ fn indices(catalogue: CatalogueFile, embeddings: Vec<u8>, packs: &Files) -> Resu
         (beside(MANIFEST_FILE, &name), embeddings.into()),
         (
             MANIFEST_FILE.to_owned(),
-            serde_json::to_vec_pretty(&Manifest { encoder, nli, generator, embeddings: name })?.into(),
+            serde_json::to_vec_pretty(&Manifest { encoder, nli, larger, generator, embeddings: name })?.into(),
         ),
     ]))
 }

@@ -44,6 +44,10 @@ pub struct Options {
     #[arg(long)]
     events: bool,
 
+    /// Leave the larger reader out. The site then asks again more often
+    #[arg(long)]
+    pub no_larger_reader: bool,
+
     /// Leave GPT-2 out, so that replies keep their first wording
     #[arg(long)]
     pub no_gpt2: bool,

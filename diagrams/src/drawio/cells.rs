@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::content::Content;
 use super::file::Sheet;
 use super::geometry::{Point, Rect};
 use super::style::{Kind, Style};
-use super::wording::Wording;
 use super::xml::Element;
 use crate::allowance::{Allowance, ITEM};
 use crate::{Fault, MAX_NESTING};
@@ -14,7 +14,7 @@ pub struct Cell<'a> {
     pub id: &'a str,
     pub kind: Kind,
     pub style: Style<'a>,
-    pub wording: Wording,
+    pub content: Content,
     pub parent: Option<usize>,
     pub bounds: Rect,
     /// What the points in its geometry are measured from.
@@ -38,8 +38,8 @@ impl<'a> Cell<'a> {
         };
         let id = wrapper.get("id").or(element.get("id")).unwrap_or_default();
         let bounds = element.child("mxGeometry").map(Rect::of).unwrap_or_default();
-        let (wording, parent, origin, glued_to, has_glued_edge) = Default::default();
-        Self { id, kind, style, wording, parent, bounds, origin, glued_to, has_glued_edge, element, wrapper }
+        let (content, parent, origin, glued_to, has_glued_edge) = Default::default();
+        Self { id, kind, style, content, parent, bounds, origin, glued_to, has_glued_edge, element, wrapper }
     }
 
     pub fn at(&self) -> usize {
@@ -63,7 +63,7 @@ pub fn read<'a>(sheet: &'a Sheet, allowance: &mut Allowance) -> Result<Vec<Cell<
     place(&mut cells, allowance)?;
     for index in 0..cells.len() {
         if cells[index].kind != Kind::Unseen {
-            cells[index].wording = Wording::read(&cells, index, sheet, allowance)?;
+            cells[index].content = Content::read(&cells, index, sheet, allowance)?;
         }
         if cells[index].kind == Kind::Edge {
             cells[index].glued_to.into_iter().flatten().for_each(|end| cells[end].has_glued_edge = true);
@@ -84,7 +84,7 @@ pub fn is_frame(cells: &[Cell], index: usize, allowance: &mut Allowance) -> Resu
     for inner in cells.iter().filter(|inner| inner.is_vertex() && cells[index].bounds.encloses(inner.bounds)) {
         if inner.kind == Kind::Text {
             texts_with_arrows += usize::from(inner.has_glued_edge);
-        } else if inner.has_glued_edge || !inner.wording.text.is_empty() {
+        } else if inner.has_glued_edge || !inner.content.text.is_empty() {
             return Ok(true);
         }
     }

@@ -2,6 +2,7 @@
 
 mod captions;
 mod cells;
+mod content;
 mod file;
 mod geometry;
 mod join;
@@ -11,7 +12,6 @@ mod route;
 mod style;
 #[cfg(test)]
 mod tests;
-mod wording;
 mod xml;
 
 use crate::allowance::Allowance;

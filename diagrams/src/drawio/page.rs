@@ -50,7 +50,7 @@ pub fn read(sheet: &Sheet, allowance: &mut Allowance) -> Result<Page, Fault> {
     let mut figure_of = vec![0; cells.len()];
     for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| cell.is_vertex()) {
         let is_container = matches!(cell.kind, Kind::Group | Kind::Container) || parents.contains(&index);
-        let is_invisible = cell.kind == Kind::Text && cell.wording.text.is_empty();
+        let is_invisible = cell.kind == Kind::Text && cell.content.text.is_empty();
         if touched.contains(&index) || !(is_container || is_invisible) {
             figure_of[index] = page.figures.len();
             page.figures.push(figure(cell));
@@ -63,7 +63,7 @@ pub fn read(sheet: &Sheet, allowance: &mut Allowance) -> Result<Page, Fault> {
             page.arrows.push(Arrow {
                 from,
                 to,
-                label: edge.wording.text.clone(),
+                label: edge.content.text.clone(),
                 has_head: line.heads > 0,
                 at: edge.at(),
             });
@@ -80,7 +80,7 @@ fn title(name: &str) -> Option<String> {
 
 /// An arrow that is drawn in pieces is traced once from each piece. A piece with a label is the one to keep.
 fn drop_repeats(lines: &mut Vec<Line>, cells: &[Cell]) {
-    let label = |line: &Line| cells[line.edge].wording.text.as_str();
+    let label = |line: &Line| cells[line.edge].content.text.as_str();
     let mut kept: HashMap<(usize, usize), HashSet<&str>> = HashMap::new();
     for line in lines.iter().filter(|line| !line.is_shared || !label(line).is_empty()) {
         let labels = kept.entry((line.from, line.to)).or_default();
@@ -96,8 +96,8 @@ fn drop_repeats(lines: &mut Vec<Line>, cells: &[Cell]) {
 }
 
 fn figure(cell: &Cell) -> Figure {
-    let Cell { kind, wording, bounds, .. } = cell;
-    let is_blank = wording.text.is_empty();
+    let Cell { kind, content, bounds, .. } = cell;
+    let is_blank = content.text.is_empty();
     let form = match kind {
         Kind::Decision => Form::Decision,
         Kind::Dot | Kind::Text if is_blank => Form::Marker,
@@ -105,12 +105,12 @@ fn figure(cell: &Cell) -> Figure {
         Kind::Note | Kind::Text => Form::Note,
         _ => Form::Box,
     };
-    let text = if is_blank && form == Form::Box { &wording.tooltip } else { &wording.text };
+    let text = if is_blank && form == Form::Box { &content.tooltip } else { &content.text };
     Figure {
-        shape: Shape { id: cell.id.to_owned(), text: text.clone(), form, link: wording.address.clone(), at: cell.at() },
+        shape: Shape { id: cell.id.to_owned(), text: text.clone(), form, link: content.address.clone(), at: cell.at() },
         corner: bounds.corner,
         is_off_page_connector: *kind == Kind::OffPage,
-        page_link: wording.page.clone(),
+        page_link: content.page.clone(),
         has_entrance: false,
         has_exit: false,
     }

@@ -5,13 +5,15 @@
   const embedding = Array.from({ length: 384 }, (_, index) => Number(index === 0));
   const neutral = { entailment: 0.01, contradiction: 0.01, neutral: 0.98 };
 
-  self.onmessage = ({ data: { Load, LoadGenerator, Word, Embed, Entail, Summarize } }) => {
+  self.onmessage = ({ data: { Load, LoadLarger, LoadGenerator, Word, Embed, Entail, Reconsider, Classify, Summarize } }) => {
     if (FAULT === "never-load") return;
-    if (Load || LoadGenerator) postMessage("Loaded");
+    if (Load || LoadLarger || LoadGenerator) postMessage("Loaded");
     else if (FAULT === "lose-device") postMessage({ Failed: "the device was lost" });
     else if (FAULT === "die") throw new Error("out of memory");
     else if (FAULT === "hang" || (Word && FAULT === "never-word")) return;
     else if (Word) postMessage({ Text: "Worded." });
+    else if (Reconsider) postMessage({ Entailments: Reconsider.map(() => neutral) });
+    else if (Classify) postMessage({ Embeddings: [] });
     else if (Entail) setTimeout(() => postMessage({ Entailments: Entail.map(() => neutral) }), FAULT === "slow" ? 400 : 0);
     else if (Embed || Summarize) postMessage({ Embeddings: (Embed ?? Summarize[1]).map(() => embedding) });
     else postMessage({ Failed: "the mock doesn't know this request" });

@@ -3,7 +3,7 @@
 use std::{cell::Cell, rc::Rc};
 
 use faultfinder::{
-    Conversation,
+    Session,
     internal::{Link, Part},
 };
 use gloo_events::EventListener;
@@ -13,7 +13,7 @@ use crate::browser::window;
 /// Mail programs cut or refuse longer addresses.
 const LONGEST_MAIL_ADDRESS: usize = 2000;
 
-pub fn transcript(name: &str, conversation: &Conversation) -> String {
+pub fn transcript(name: &str, conversation: &Session) -> String {
     let mut paragraphs =
         vec![conversation.chart().map_or(name.to_owned(), |chart| format!("{name}: {}", chart.title()))];
     for entry in conversation.transcript() {
@@ -26,12 +26,12 @@ pub fn transcript(name: &str, conversation: &Conversation) -> String {
 }
 
 /// Where the conversation stands, with nothing that the user typed.
-pub fn advice(conversation: &Conversation) -> String {
+pub fn advice(conversation: &Session) -> String {
     outcome(conversation).unwrap_or_else(|| conversation.turn().text.clone())
 }
 
 /// With its warning and contact.
-fn outcome(conversation: &Conversation) -> Option<String> {
+fn outcome(conversation: &Session) -> Option<String> {
     let (chart, now) = (conversation.chart()?, conversation.turn());
     let here = conversation
         .transcript()

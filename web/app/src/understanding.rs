@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use faultfinder::{Catalogue, ModelError, Models, Pair};
+use faultfinder::{Catalogue, ModelError, Pair};
 use faultfinder_wire::{MANIFEST_FILE, Manifest, Request};
 use js_sys::{Date, Function, Promise, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
@@ -99,7 +99,8 @@ pub async fn prepare(catalogue: &Catalogue) -> Result<Manifest, String> {
     if import(RequestCache::ForceCache).await.is_err() {
         import(RequestCache::Reload).await.map_err(|cause| format!("{cause}. Check the connection, then try again"))?;
     }
-    for file in [&mut manifest.encoder, &mut manifest.nli].into_iter().chain(&mut manifest.generator) {
+    let later = manifest.larger.iter_mut().flatten().chain(&mut manifest.generator);
+    for file in [&mut manifest.encoder, &mut manifest.nli].into_iter().chain(later) {
         file.url = site::resolve(&file.url, &address)?;
     }
     Ok(manifest)

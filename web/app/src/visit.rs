@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use faultfinder::{Act, Conversation};
+use faultfinder::{Act, Session};
 use faultfinder_wire::Settings;
 use gloo_events::EventListener;
 use wasm_bindgen::JsCast;
@@ -14,8 +14,8 @@ use crate::{
     chat::{self, Chat, STORAGE_REFUSES, Typing},
     host::{Command, Event, Fault, Host},
     kiosk::{IdleClock, Idleness, WARNING_SECONDS},
-    session,
     site::Site,
+    storage,
 };
 
 pub struct Visit {
@@ -76,7 +76,7 @@ impl Visit {
 
     fn resume(&mut self) {
         let kiosk_limit = u64::from(self.settings.idle_seconds + WARNING_SECONDS);
-        match session::resume(&self.chat.site.catalogue) {
+        match storage::resume(&self.chat.site.catalogue) {
             // A kiosk that was off for a while has a new visitor.
             Some(Ok(resumed)) if self.settings.kiosk && resumed.age_seconds > kiosk_limit => {}
             Some(Ok(resumed)) => {
@@ -138,7 +138,7 @@ impl Visit {
         match command {
             Command::Restart => self.wipe(),
             Command::Choose(name) => {
-                let chosen = Conversation::on_chart(self.chat.site.catalogue.clone(), &name);
+                let chosen = Session::on_chart(self.chat.site.catalogue.clone(), &name);
                 self.chat.begin(chosen.map_err(|_| Fault::UnknownChart)?.with_opening_shown());
                 self.panel = None;
                 self.leave_start_screen();
@@ -166,12 +166,12 @@ impl Visit {
 
     fn save(&mut self) {
         self.followed = self.chat.revision;
-        if !session::save(&self.chat) {
+        if !storage::save(&self.chat) {
             self.chat.notify(STORAGE_REFUSES);
         }
     }
 
-    fn report_move_from(&self, before: &Conversation) {
+    fn report_move_from(&self, before: &Session) {
         let (before, now) = (before.turn(), self.chat.conversation.turn());
         let has_moved = (&before.chart, &before.trail) != (&now.chart, &now.trail);
         if let (Some(host), Some(chart), Some(node), true) = (self.listener(), &now.chart, &now.node, has_moved) {

@@ -1,4 +1,4 @@
-//! The models, as seen through a worker.
+//! A worker that runs models, as the page sees it.
 
 use std::{
     cell::{Cell, OnceCell},
@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use faultfinder::{Embedding, Entailment, ModelError, Models, Pair, internal::Side};
+use faultfinder::{Embedding, Entailment, ModelError, Pair};
 use faultfinder_wire::{Request, Response};
 use futures::{
     StreamExt,
@@ -85,10 +85,12 @@ impl Worker {
 /// The seconds of silence after which the worker counts as dead or hung. The two look the same from here.
 fn patience(request: &Request) -> u32 {
     let inputs = match request {
-        Request::Load { .. } | Request::LoadGenerator(_) => return LOADING_SECONDS,
+        Request::Load { .. } | Request::LoadLarger(_) | Request::LoadGenerator(_) => return LOADING_SECONDS,
         Request::Word { .. } | Request::Continue { .. } => 0,
         Request::Embed(texts) => texts.len(),
         Request::Entail(pairs) => 3 * pairs.len(),
+        Request::Classify(..) => 3,
+        Request::Reconsider(pairs) => 12 * pairs.len(),
         Request::Summarize(_, sequences) => sequences.len() / 10,
     };
     WORKING_SECONDS + inputs as u32
@@ -107,22 +109,16 @@ async fn within<T>(seconds: u32, future: impl Future<Output = Option<T>>) -> Opt
     }
 }
 
-impl Models for Worker {
-    async fn embed(&self, texts: &[String]) -> Result<Vec<Embedding>, ModelError> {
-        match self.ask(&Request::Embed(texts.to_vec()), drop).await? {
-            Response::Embeddings(embeddings) => Ok(embeddings),
+impl Worker {
+    /// For the requests that are answered with rows of numbers.
+    pub async fn embeddings(&self, request: Request) -> Result<Vec<Embedding>, ModelError> {
+        match self.ask(&request, drop).await? {
+            Response::Embeddings(rows) => Ok(rows),
             _ => Err(out_of_step()),
         }
     }
 
-    async fn summarize(&self, side: Side, sequences: &[Vec<Embedding>]) -> Result<Vec<Embedding>, ModelError> {
-        match self.ask(&Request::Summarize(side, sequences.to_vec()), drop).await? {
-            Response::Embeddings(summaries) => Ok(summaries),
-            _ => Err(out_of_step()),
-        }
-    }
-
-    async fn entail(&self, pairs: &[Pair]) -> Result<Vec<Entailment>, ModelError> {
+    pub async fn entail(&self, pairs: &[Pair]) -> Result<Vec<Entailment>, ModelError> {
         match self.ask(&Request::Entail(pairs.to_vec()), drop).await? {
             Response::Entailments(verdicts) => Ok(verdicts),
             _ => Err(out_of_step()),

@@ -31,6 +31,8 @@ pub struct CatalogueFile {
 pub struct Manifest {
     pub encoder: ModelFile,
     pub nli: ModelFile,
+    /// The larger reader and its adapters, unless the vendor left it out.
+    pub larger: Option<[ModelFile; 2]>,
     /// GPT-2, unless the vendor left it out.
     pub generator: Option<ModelFile>,
     /// The embeddings of the bundled charts' texts, relative to the manifest.
@@ -55,7 +57,12 @@ pub enum Request {
     Embed(Vec<String>),
     Entail(Vec<Pair>),
     Summarize(Side, Vec<Vec<Embedding>>),
-    /// GPT-2 gets a worker of its own, so that nothing waits for it.
+    /// The response is `Embeddings`, with the intents as its one row.
+    Classify(Pair, Embedding),
+    /// The larger reader gets a worker of its own, so that nothing waits for it.
+    LoadLarger([ModelFile; 2]),
+    Reconsider(Vec<Pair>),
+    /// So does GPT-2.
     LoadGenerator(ModelFile),
     Word {
         task: Task,

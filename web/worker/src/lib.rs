@@ -8,7 +8,7 @@ mod shelf;
 
 use faultfinder::{
     ModelError, Models,
-    internal::{Device, Generator, Networks},
+    internal::{Device, Generator, LargerReader, Networks},
 };
 use faultfinder_wire::{Request, Response};
 use futures::{StreamExt, channel::mpsc};
@@ -37,6 +37,7 @@ pub fn serve(open_device: impl AsyncFn() -> Result<Device, ModelError> + 'static
 #[derive(Default)]
 struct Loaded {
     networks: Option<Networks>,
+    larger: Option<LargerReader>,
     generator: Option<Generator>,
 }
 
@@ -53,12 +54,22 @@ async fn answer(
             loaded.networks = Some(load::networks(&encoder, &nli, &open_device().await?).await?);
             Response::Loaded
         }
+        Request::LoadLarger(files) => {
+            loaded.larger = Some(load::larger(&files, &open_device().await?).await?);
+            Response::Loaded
+        }
         Request::LoadGenerator(file) => {
             loaded.generator = Some(load::generator(&file, &open_device().await?).await?);
             Response::Loaded
         }
         Request::Embed(texts) => Response::Embeddings(networks?.embed(&texts).await?),
         Request::Entail(pairs) => Response::Entailments(networks?.entail(&pairs).await?),
+        Request::Reconsider(pairs) => {
+            Response::Entailments(loaded.larger.as_ref().ok_or_else(missing)?.entail(&pairs).await?)
+        }
+        Request::Classify(message, embedding) => {
+            Response::Embeddings(Vec::from_iter(networks?.classify(&message, &embedding).await?))
+        }
         Request::Summarize(side, sequences) => Response::Embeddings(networks?.summarize(side, &sequences).await?),
         Request::Word { task, most_ms } => {
             let deadline = Date::now() + f64::from(most_ms);

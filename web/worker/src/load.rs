@@ -2,8 +2,8 @@
 //! compiles the shaders before the first turn.
 
 use faultfinder::{
-    ModelError, Models, Pair,
-    internal::{Device, Generator, Networks, TrainedFiles},
+    Entailment, ModelError, Models, Pair,
+    internal::{Device, Generator, LargerReader, Networks, TrainedFiles},
 };
 use faultfinder_wire::{ModelFile, Response};
 
@@ -17,10 +17,25 @@ pub async fn networks(encoder: &ModelFile, nli: &ModelFile, device: &Device) -> 
     let networks = Networks::load(&encoder_pack, &nli_pack, device)?;
     let networks = networks.trained(TrainedFiles::SHIPPED, &encoder.sha256, &nli.sha256)?;
 
-    let pair = Pair { premise: "The lamp is off.".into(), hypothesis: "The lamp is on.".into() };
-    networks.embed(std::slice::from_ref(&pair.premise)).await?;
-    ensure(networks.entail(&[pair]).await?.iter().any(|verdict| verdict.contradiction > 0.8))?;
+    networks.embed(&[contradiction().premise]).await?;
+    ensure_contradicted(&networks.entail(&[contradiction()]).await?)?;
     Ok(networks)
+}
+
+pub async fn larger([pack, adapters]: &[ModelFile; 2], device: &Device) -> Result<LargerReader, ModelError> {
+    let mut on_bytes = reporter(pack.bytes + adapters.bytes);
+    let reader = LargerReader::load(&download::checked(pack, &mut on_bytes).await?, device)?;
+    let reader = reader.trained(&download::checked(adapters, &mut on_bytes).await?, &pack.sha256)?;
+    ensure_contradicted(&reader.entail(&[contradiction()]).await?)?;
+    Ok(reader)
+}
+
+fn contradiction() -> Pair {
+    Pair { premise: "The lamp is off.".into(), hypothesis: "The lamp is on.".into() }
+}
+
+fn ensure_contradicted(verdicts: &[Entailment]) -> Result<(), ModelError> {
+    ensure(verdicts.iter().any(|verdict| verdict.contradiction > 0.8))
 }
 
 pub async fn generator(file: &ModelFile, device: &Device) -> Result<Generator, ModelError> {

@@ -4,21 +4,23 @@ mod typing;
 
 use std::{collections::VecDeque, rc::Rc};
 
-use faultfinder::{Conversation, internal::Part};
+use faultfinder::{Session, internal::Part};
+use faultfinder_wire::{Request, Response};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::{
     browser,
+    extra::ExtraModel,
+    readers::Readers,
     site::{self, Pictures, Site},
     understanding::Understanding,
-    wording::Wording,
 };
 pub use typing::Typing;
 use typing::{Attempt, Loader};
 
-pub const NOT_FIXED: &str = "That didn't fix it";
+const WORDING_LIMIT_MS: u32 = 1000;
 pub const STORAGE_REFUSES: &str = "This browser's storage is full or blocked, so a reload may lose this conversation \
     and download the models again. To avoid that, free some space or allow this site to keep data.";
 
@@ -27,14 +29,15 @@ pub struct Chat {
     pub link: Callback<Msg>,
     pub site: Rc<Site>,
     pub pictures: Pictures,
-    pub conversation: Conversation,
+    pub conversation: Session,
     /// Where starting over leads.
-    opening: Conversation,
+    opening: Session,
     /// Goes up whenever the conversation or the waiting messages change.
     pub revision: u32,
     pub typing: Typing,
     loader: Loader,
-    wording: Rc<Wording>,
+    larger_reader: Rc<ExtraModel>,
+    gpt2: Rc<ExtraModel>,
     /// Sent, and not yet answered. The first is being read if typing is ready.
     pub waiting: VecDeque<String>,
     /// Counts the moves by button, each of which outdates a reading that is under way.
@@ -65,7 +68,7 @@ pub enum Msg {
     Send,
     Read {
         presses: u32,
-        result: Result<Conversation, String>,
+        result: Result<Session, String>,
     },
     Press(Press),
     TogglePath,
@@ -77,6 +80,7 @@ pub enum Press {
     Option(usize),
     Change { step: usize, option: usize },
     NotFixed,
+    WithdrawDanger,
     Back,
     Restart,
 }
@@ -84,14 +88,15 @@ pub enum Press {
 impl Chat {
     pub fn open(site: Site, link: Callback<Msg>) -> Self {
         let site = Rc::new(site);
-        let opening = Conversation::new(site.catalogue.clone()).with_opening_shown();
+        let opening = Session::new(site.catalogue.clone()).with_opening_shown();
         let mut chat = Self {
             link,
             conversation: opening.clone(),
             opening,
             revision: 0,
             loader: Loader::default(),
-            wording: Rc::default(),
+            larger_reader: ExtraModel::new("larger", "larger"),
+            gpt2: ExtraModel::new("wording", "gpt2"),
             returned: Vec::new(),
             notices: Vec::new(),
             reminder: String::new(),
@@ -114,13 +119,13 @@ impl Chat {
     }
 
     /// Goes on with another conversation on other charts, and keeps the models.
-    pub fn replace(&mut self, site: Site, conversation: Conversation) {
-        self.opening = Conversation::new(site.catalogue.clone()).with_opening_shown();
+    pub fn replace(&mut self, site: Site, conversation: Session) {
+        self.opening = Session::new(site.catalogue.clone()).with_opening_shown();
         self.site = Rc::new(site);
         self.begin(conversation);
     }
 
-    pub fn begin(&mut self, conversation: Conversation) {
+    pub fn begin(&mut self, conversation: Session) {
         self.interrupt();
         self.conversation = conversation;
     }
@@ -160,8 +165,7 @@ impl Chat {
             Msg::Typing(typing) => self.set_typing(typing),
             Msg::Raced(winner) => self.settle_on(winner),
             Msg::Retry => self.load_models(Attempt::Retry),
-            Msg::Send if matches!(self.typing, Typing::Failed(_)) => {}
-            Msg::Send => self.enqueue(self.take_draft()),
+            Msg::Send => self.send(self.take_draft()),
             Msg::Read { presses, result: Ok(conversation) } if presses == self.presses => {
                 self.conversation = conversation;
                 self.waiting.pop_front();
@@ -189,6 +193,16 @@ impl Chat {
         draft
     }
 
+    /// A danger in plain words is taken at once, even while the models are loading or have failed.
+    fn send(&mut self, text: String) {
+        match self.typing {
+            Typing::Ready(_) => self.enqueue(text),
+            _ if self.conversation.say_without_models(&text).is_some() => self.interrupt(),
+            Typing::Loading(_) => self.enqueue(text),
+            Typing::Failed(_) => self.returned.push(text),
+        }
+    }
+
     pub fn enqueue(&mut self, text: String) {
         self.waiting.push_back(text);
         self.note_change();
@@ -209,11 +223,14 @@ impl Chat {
     fn read_next(&self) {
         let (Typing::Ready(understanding), Some(text)) = (&self.typing, self.waiting.front()) else { return };
         let (understanding, text, presses) = (understanding.clone(), text.clone(), self.presses);
-        let (mut conversation, wording) = (self.conversation.clone(), self.wording.clone());
+        let (mut conversation, larger, gpt2) =
+            (self.conversation.clone(), self.larger_reader.clone(), self.gpt2.clone());
         self.send_future(async move {
-            let said = conversation.say(&text, &understanding.models).await.map(drop);
+            let said = conversation.say(&text, &Readers::new(&understanding.models, larger)).await.map(drop);
+            let request = Request::Word { task: conversation.wording_task(), most_ms: WORDING_LIMIT_MS };
             if said.is_ok()
-                && let Some(remark) = wording.choose(conversation.wording()).await
+                && conversation.may_be_reworded()
+                && let Some(Response::Text(Some(remark))) = gpt2.ask(request, WORDING_LIMIT_MS).await
             {
                 conversation.reword(remark);
             }
@@ -228,7 +245,8 @@ impl Chat {
         match press {
             Press::Option(index) => drop(self.conversation.choose(index)),
             Press::Change { step, option } => drop(self.conversation.change(step, option)),
-            Press::NotFixed => self.conversation.not_fixed(NOT_FIXED),
+            Press::NotFixed => drop(self.conversation.not_fixed()),
+            Press::WithdrawDanger => drop(self.conversation.withdraw_danger()),
             Press::Back if had_waiting => {}
             Press::Back => drop(self.conversation.back()),
             Press::Restart => self.conversation = self.opening.clone(),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use faultfinder_wire::Manifest;
+use faultfinder_wire::{Manifest, Request};
 use wasm_bindgen_futures::spawn_local;
 
 use super::{Chat, Msg, STORAGE_REFUSES};
@@ -85,9 +85,13 @@ impl Chat {
 
     /// A reading that is under way ends on the worker where it began.
     pub(super) fn settle_on(&mut self, winner: Rc<Understanding>) {
-        let wording = self.wording.clone();
+        let (larger_reader, gpt2) = (self.larger_reader.clone(), self.gpt2.clone());
         let (manifest, device) = (winner.manifest.clone(), winner.device);
-        spawn_local(async move { wording.load(manifest.generator.clone(), device).await });
+        // One after the other, so that a slow line serves the more useful one first.
+        spawn_local(async move {
+            larger_reader.load(manifest.larger.clone().map(Request::LoadLarger).map(Rc::new), device).await;
+            gpt2.load(manifest.generator.clone().map(Request::LoadGenerator).map(Rc::new), device).await;
+        });
         if matches!(self.typing, Typing::Ready(_)) && device == WEBGPU {
             self.typing = Typing::Ready(winner);
         }

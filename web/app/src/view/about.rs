@@ -6,7 +6,7 @@ use crate::{chat::Typing, understanding::CPU, visit::Visit};
 
 const CREDITS: [&str; 6] = [
     "Faultfinder, under the Apache License 2.0. Its method is SA-FloNet, by Raghu, Joshi, Joshi and Mausam (2022).",
-    "The model cross-encoder/nli-deberta-v3-xsmall, quantized and adapted, under the Apache License 2.0.",
+    "The models cross-encoder/nli-deberta-v3-xsmall and -base, quantized and adapted, under the Apache License 2.0.",
     "The model sentence-transformers/all-MiniLM-L6-v2, quantized, under the Apache License 2.0.",
     "The model distilbert/distilgpt2, quantized and adapted, under the Apache License 2.0. It picks among true wordings.",
     "Training data from FloDial, by Raghu, Agarwal, Joshi and Mausam (2021) with crowd workers, under CDLA-Sharing-1.0.",

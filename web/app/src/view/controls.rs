@@ -1,10 +1,10 @@
 //! The ways to answer: buttons and the text box.
 
-use faultfinder::{Act, Button, Chart};
+use faultfinder::{Button, Chart, Session};
 use yew::prelude::*;
 
 use super::{distinct, icon};
-use crate::chat::{Chat, Msg, NOT_FIXED, Press, Typing};
+use crate::chat::{Chat, Msg, Press, Typing};
 
 /// The second click of a double click would answer a question that nobody has read.
 pub fn on_press(press: Press, chat: &Chat) -> Callback<MouseEvent> {
@@ -33,7 +33,7 @@ pub fn options(chat: &Chat, at_the_end: Html) -> Html {
                 if let Some(heading) = heading {
                     <h2>{heading}</h2>
                 }
-                {for members.map(|(index, option)| button(&option.label, Press::Option(index)))}
+                {for members.map(|(index, _)| button(&turn.button_label(index).unwrap_or_default(), Press::Option(index)))}
             </div>
         }
     };
@@ -41,7 +41,7 @@ pub fn options(chat: &Chat, at_the_end: Html) -> Html {
         <div class={classes!("offer", turn.chart.is_none().then_some("charts"))} tabindex="-1">
             if turn.options.is_empty() {
                 <div class="options">
-                    {(turn.act == Act::Resolve).then(|| button(NOT_FIXED, Press::NotFixed))}
+                    {chat.conversation.may_report_failure().then(|| button(Session::NOT_FIXED, Press::NotFixed))}
                     {button("Start over", Press::Restart)}
                     {at_the_end}
                 </div>
@@ -103,7 +103,7 @@ pub fn composer(chat: &Chat) -> Html {
     html! {
         <div class="composer">
             <input type="text" ref={&chat.text_box} aria-label="Your message" {placeholder} {onkeydown} autocomplete="off" spellcheck="false" enterkeyhint="send" dir="auto" />
-            <button onclick={chat.link.reform(|_| Msg::Send)} aria-label="Send" disabled={matches!(chat.typing, Typing::Failed(_))}>{icon("", "M12 19V5m-6 6 6-6 6 6")}</button>
+            <button onclick={chat.link.reform(|_| Msg::Send)} aria-label="Send">{icon("", "M12 19V5m-6 6 6-6 6 6")}</button>
         </div>
     }
 }

@@ -3,6 +3,7 @@
 mod about;
 mod answers;
 mod controls;
+mod danger;
 mod frame;
 mod handover;
 mod qr;
@@ -48,6 +49,7 @@ pub fn tools(chat: &Chat, more: Html) -> Html {
 pub fn conversation(chat: &Chat, extras: Extras) -> Html {
     html! {
         <section class="chat" aria-label="Conversation">
+            {danger::banner(chat)}
             <div class="scroller" ref={&chat.scroller} tabindex="0" role="group" aria-label="Messages">
                 {transcript::transcript(chat)}
                 {controls::options(chat, extras.at_the_end)}

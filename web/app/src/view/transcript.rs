@@ -6,14 +6,14 @@ use faultfinder::{
 };
 use yew::prelude::*;
 
-use super::{answers, icon, link, why::why};
+use super::{answers, danger, link, why::why};
 use crate::chat::{Chat, Typing};
 
 /// A bubble shows this much of a message that was too long to be read.
 const LONGEST_SHOWN: usize = 2000;
 
 pub fn transcript(chat: &Chat) -> Html {
-    let entries = chat.conversation.transcript();
+    let entries: Vec<&Entry> = chat.conversation.transcript().collect();
     let count = entries.len();
     let exchange = |(index, entry): (usize, &Entry)| {
         let node_ref = if index + 1 == count { chat.latest.clone() } else { NodeRef::default() };
@@ -23,15 +23,20 @@ pub fn transcript(chat: &Chat) -> Html {
                 if let Some(label) = &entry.read_as {
                     <p class="read-as">{"Understood as: "}<strong>{label}</strong></p>
                 }
-                {reply(&entry.turn, chat)}
+                {reply(&entry.turn, index.checked_sub(1).map(|before| &entries[before].turn), chat)}
                 {entry.why.as_ref().map(why)}
             </div>
         }
     };
     // A waiting message has the key of the exchange that it will become, so that its bubble stays.
     let waiting = |(text, index): (&String, usize)| html! { <div class="exchange" key={index}>{said(text)}</div> };
-    let exchanges: Html =
-        entries.enumerate().map(exchange).chain(chat.waiting.iter().zip(count..).map(waiting)).collect();
+    let exchanges: Html = entries
+        .iter()
+        .copied()
+        .enumerate()
+        .map(exchange)
+        .chain(chat.waiting.iter().zip(count..).map(waiting))
+        .collect();
     html! {
         <>
             <div class="log" role="log" tabindex="-1" aria-label="Transcript" aria-relevant="additions" aria-busy={(!chat.waiting.is_empty()).to_string()}>{exchanges}</div>
@@ -55,13 +60,11 @@ fn said(text: &str) -> Html {
     }
 }
 
-fn reply(turn: &Turn, chat: &Chat) -> Html {
+fn reply(turn: &Turn, earlier: Option<&Turn>, chat: &Chat) -> Html {
     let is_outcome = turn.parts.iter().any(|part| matches!(part, Part::Outcome { .. }));
     html! {
         <div class={classes!("reply", is_outcome.then_some("outcome"))}>
-            if let Some(warning) = &turn.warning {
-                <p class="warning">{icon("", "M12 3 2 20h20L12 3zm0 7v4m0 3h.01")}<span><span class="unseen">{"Safety: "}</span>{warning}</span></p>
-            }
+            {danger::warnings(turn, earlier)}
             {for turn.parts.iter().map(|each| part(each, turn, chat))}
             if is_outcome && !turn.answers.is_empty() {
                 <h3>{"The answers that led here"}</h3>

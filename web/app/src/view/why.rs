@@ -1,4 +1,4 @@
-//! The figures behind a reply, folded away until they are asked for.
+//! What decided a reply, and the figures behind that, folded away until they are asked for.
 
 use faultfinder::internal::{Chance, Scored, Why};
 use yew::prelude::*;
@@ -17,6 +17,7 @@ pub fn why(why: &Why) -> Html {
         <details class="why" aria-live="off">
             <summary>{"Why?"}</summary>
             <div>
+                <p>{&why.decided}</p>
                 {for why.sections().into_iter().map(section)}
                 if !why.documents.is_empty() {
                     <table>

@@ -3,7 +3,7 @@
 use std::{rc::Rc, time::Duration};
 
 use faultfinder::{
-    Conversation, ModelError, Turn,
+    ModelError, Session, Turn,
     internal::author::{Finding, Imported, Source, import, to_json},
 };
 use faultfinder_app::{
@@ -142,7 +142,7 @@ impl Studio {
     fn present(&mut self, reading: Reading, afresh: bool) {
         if afresh || reading.chart() != self.reading.chart() {
             let site = Site::of(reading.chart().clone());
-            let mut conversation = Conversation::new(site.catalogue.clone()).with_opening_shown();
+            let mut conversation = Session::new(site.catalogue.clone()).with_opening_shown();
             if afresh {
                 self.spotted = None;
             } else {
@@ -187,7 +187,7 @@ impl Studio {
 }
 
 /// Gives the earlier answers again for as long as they fit, so that an edit doesn't cost the author their place.
-fn retrace(earlier: &Turn, conversation: &mut Conversation) {
+fn retrace(earlier: &Turn, conversation: &mut Session) {
     for given in &earlier.answers {
         let turn = conversation.turn();
         let is_same_node = turn.node.as_ref() == earlier.trail.get(given.step);

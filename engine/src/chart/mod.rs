@@ -1,0 +1,232 @@
+//! The flowchart, and the formats that it is read from.
+
+mod draft;
+pub(crate) mod error;
+mod flodial;
+mod graph;
+mod json;
+mod native;
+#[cfg(test)]
+mod tests;
+mod trail;
+
+pub use error::ChartError;
+pub use trail::{Basis, Passed, Trail};
+
+use serde::Deserialize;
+
+use draft::Draft;
+use error::Problem;
+
+pub const MAX_FILE_BYTES: usize = 8_000_000;
+const LINK_SCHEMES: [&str; 4] = ["http://", "https://", "mailto:", "tel:"];
+
+/// A troubleshooting flowchart that passed its checks: every edge leads to a node, and no
+/// branch traps the user.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Chart {
+    #[doc(hidden)]
+    pub about: About,
+    #[doc(hidden)]
+    pub start: NodeIndex,
+    #[doc(hidden)]
+    pub nodes: Vec<Node>,
+    #[doc(hidden)]
+    pub faqs: Vec<Faq>,
+}
+
+pub type NodeIndex = usize;
+
+/// What a chart says of itself.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct About {
+    pub name: String,
+    pub title: Option<String>,
+    pub category: Option<String>,
+    pub description: String,
+    pub examples: Vec<String>,
+    pub notice: Option<String>,
+    pub contact: Option<Contact>,
+}
+
+/// `Target` is an id while a file is being read, and an index afterwards.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Node<Target = NodeIndex> {
+    pub id: String,
+    pub kind: Kind,
+    pub text: String,
+    pub branches: Vec<Branch<Target>>,
+    pub extras: Extras,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// Has two branches: yes, then no.
+    Question,
+    Choice,
+    /// Has one branch: done.
+    Step,
+    /// Has one branch, and is shown on the way along it.
+    Note,
+    /// Has one branch, and is passed in silence.
+    Label,
+    Outcome,
+}
+
+impl Kind {
+    /// Whether the conversation goes through it without waiting.
+    pub fn is_passed(self) -> bool {
+        matches!(self, Self::Note | Self::Label)
+    }
+
+    pub fn asks(self) -> bool {
+        matches!(self, Self::Question | Self::Choice)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Branch<Target = NodeIndex> {
+    pub label: String,
+    /// `None` ends at the chart's contact.
+    pub to: Option<Target>,
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Extras {
+    pub title: Option<String>,
+    pub statement: Option<String>,
+    pub safety: Option<String>,
+    pub link: Option<Link>,
+    pub picture: Option<Picture>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Faq {
+    pub id: String,
+    pub question: String,
+    pub answer: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Contact {
+    pub text: String,
+    pub link: Option<Link>,
+}
+
+/// A link whose address is http, https, mailto or tel.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Link {
+    pub label: String,
+    pub url: String,
+}
+
+/// A picture whose `src` is a path relative to its chart.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Picture {
+    pub src: String,
+    pub alt: String,
+}
+
+impl Chart {
+    /// Reads a chart in our JSON format, or in FloDial's. `file` names the source in errors.
+    pub fn parse(file: &str, source: &str) -> Result<Self, ChartError> {
+        let source = source.trim_start_matches('\u{feff}');
+        draft(source).and_then(Draft::link).map_err(|problem| problem.in_file(file, source))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.about.name
+    }
+
+    pub fn title(&self) -> &str {
+        self.about.title.as_deref().unwrap_or(self.name())
+    }
+
+    pub fn category(&self) -> Option<&str> {
+        self.about.category.as_deref()
+    }
+
+    /// What the author wants shown beside every conversation on this chart.
+    pub fn notice(&self) -> Option<&str> {
+        self.about.notice.as_deref()
+    }
+
+    /// Whom to turn to when the chart is no help, and perhaps a link to them.
+    #[doc(hidden)]
+    pub fn contact(&self) -> Option<(&str, Option<&Link>)> {
+        self.about.contact.as_ref().map(|contact| (contact.text.as_str(), contact.link.as_ref()))
+    }
+
+    /// Every picture, so that a host can fetch them before any answer is given.
+    pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
+        self.nodes.iter().filter_map(|node| node.extras.picture.as_ref())
+    }
+
+    #[doc(hidden)]
+    pub fn pictures_mut(&mut self) -> impl Iterator<Item = &mut Picture> {
+        self.nodes.iter_mut().filter_map(|node| node.extras.picture.as_mut())
+    }
+}
+
+pub(crate) fn check_size(source: &str) -> Result<(), Problem> {
+    match source.len() > MAX_FILE_BYTES {
+        true => Err(Problem::at(0, format!("the file is larger than the limit of {} MB", MAX_FILE_BYTES / 1_000_000))),
+        false => Ok(()),
+    }
+}
+
+pub(crate) fn draft(source: &str) -> Result<Draft, Problem> {
+    check_size(source)?;
+    let fields: json::Entries<&serde_json::value::RawValue> = json::parse(source)?;
+    match (fields.get("version"), fields.get("edges")) {
+        (Some(version), _) => native::read(source, version),
+        (None, Some(_)) => flodial::read(source),
+        (None, None) => Err(Problem::at(0, "the chart has no \"version\": add \"version\": 1")),
+    }
+}
+
+impl Link {
+    pub(crate) fn new(label: String, url: String) -> Result<Self, String> {
+        match LINK_SCHEMES.iter().any(|scheme| url.starts_with(scheme)) {
+            true => Ok(Self { label, url }),
+            false => Err(format!("the link {url:?} must start with one of {}", LINK_SCHEMES.join(" "))),
+        }
+    }
+}
+
+impl Picture {
+    pub(crate) fn new(src: String, alt: String) -> Result<Self, String> {
+        // Browsers skip white space before an address, and take a backslash for a slash.
+        match src.contains([':', '\\']) || src.starts_with(|first| first == '/' || first <= ' ') {
+            true => Err(format!("the picture {src:?} must be a path relative to the chart")),
+            false => Ok(Self { src, alt }),
+        }
+    }
+}
+
+impl<Target> Branch<Target> {
+    pub fn new(label: &str, to: Option<Target>) -> Self {
+        Self { label: label.to_owned(), to }
+    }
+
+    pub fn yes_and_no(yes: Option<Target>, no: Option<Target>) -> Vec<Self> {
+        vec![Self::new("Yes", yes), Self::new("No", no)]
+    }
+
+    pub fn done(next: Target) -> Vec<Self> {
+        vec![Self::new("Done", Some(next))]
+    }
+}
+
+impl Node {
+    pub fn labels(&self) -> Vec<&str> {
+        self.branches.iter().map(|branch| branch.label.as_str()).collect()
+    }
+
+    pub fn successors(&self) -> impl Iterator<Item = NodeIndex> {
+        self.branches.iter().filter_map(|branch| branch.to)
+    }
+}

@@ -1,0 +1,256 @@
+//! Puts the readers' findings on one message together.
+
+use super::{
+    ChartReading, Intent, Intents, Interpretation, Problem, Reading, Told,
+    content::{ContentScorer, History, Utterance},
+    correction,
+    embeddings::Embeddings,
+    english::{
+        question, shape,
+        stock::{Stock, position_among},
+    },
+    faq,
+    intent::{self, Setting},
+    message::{Message, readable_part, unreadable},
+    models::{ModelError, Models},
+    reading::{LIKELY, Reader, named_option},
+    route,
+    told::{self, PLAINLY_TOLD},
+};
+use crate::chart::{Chart, Kind, NodeIndex, Trail};
+
+/// How many later questions a first message is read against, and how many an answer is. Each costs an NLI pass.
+const READ_AHEAD_OF_OPENING: usize = 6;
+const READ_AHEAD_OF_ANSWER: usize = 2;
+/// A reading this probable is an answer, and no side question or correction unless the message says so.
+const PLAINLY_ANSWERS: f32 = 0.9;
+
+/// What the next message can be.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Stage {
+    /// Nothing has been asked, so it describes the problem.
+    Unasked,
+    /// The first question is on show but the problem is still untold, so it may be either.
+    Untold,
+    /// It answers the pending question, or digresses.
+    Underway,
+}
+
+/// What a message replies to.
+pub struct Context<'a> {
+    /// `None` while no chart is selected.
+    pub pending: Option<Pending<'a>>,
+    /// The charts that the buttons name, if they do.
+    pub offered: Vec<usize>,
+    /// The last reply proposed something, and asked for a yes or a no to that.
+    pub is_confirming: bool,
+}
+
+pub struct Pending<'a> {
+    pub trail: &'a Trail,
+    pub stage: Stage,
+    pub history: &'a History,
+    /// Other nodes that may have been the one asked. Only a replay leaves any.
+    pub alternatives: Vec<NodeIndex>,
+}
+
+pub struct Interpreter<'a, M> {
+    pub charts: &'a [Chart],
+    pub embeddings: &'a Embeddings,
+    pub models: &'a M,
+}
+
+impl Interpretation {
+    /// Only the dangers that `text` names outright. It takes no model, and no time however long the text is.
+    pub fn of_plain_wording(text: &str) -> Self {
+        Self { intents: Intents::by_wording(readable_part(text)), ..Self::default() }
+    }
+}
+
+impl<M: Models> Interpreter<'_, M> {
+    pub async fn interpret(&self, text: &str, context: &Context<'_>) -> Result<Interpretation, ModelError> {
+        if let Some(why) = unreadable(text) {
+            return Ok(Interpretation { unreadable: Some(why), ..Interpretation::of_plain_wording(text) });
+        }
+        let message = Message::read(text, self.models).await?;
+        let named_offer = (context.offered.iter().position(|&chart| message.is(self.charts[chart].title())))
+            .or(position_among(text, context.offered.len()));
+        let mut all = Interpretation {
+            is_courtesy: matches!(message.stock, Some(Stock::Greeting | Stock::Thanks | Stock::Okay)),
+            named_offer,
+            embedding: Some(message.embedding.clone()),
+            ..Interpretation::default()
+        };
+        let node = context.pending.as_ref().map(|at| &self.charts[at.trail.chart].nodes[at.trail.node]);
+        // A typed label does what its button does, and nothing else.
+        let is_label = message.stock.is_none() && node.and_then(|node| named_option(node, &message)).is_some();
+        if named_offer.is_some() {
+            return Ok(all);
+        } else if !is_label {
+            all.intents = intent::read(&message, self.setting(context), self.models).await?;
+        }
+        if let Some(pending) = &context.pending {
+            all.here = self.in_chart(pending, context.is_confirming, &message, &all.intents).await?;
+        }
+        if message.stock.is_none() && self.may_be_another_problem(context, &message, &all).await? {
+            let own = context.pending.as_ref().map(|pending| pending.trail.chart);
+            all.problems = self.problems(own, &message, &all.intents).await?;
+        }
+        Ok(all)
+    }
+
+    fn setting(&self, context: &Context) -> Setting<'_> {
+        let Some(Pending { trail, stage, .. }) = context.pending else { return Setting::Start };
+        let node = &self.charts[trail.chart].nodes[trail.node];
+        match node.kind {
+            _ if context.is_confirming => Setting::Confirmation,
+            _ if stage == Stage::Unasked => Setting::Start,
+            Kind::Step => Setting::Step(&node.text),
+            Kind::Outcome => Setting::Advice,
+            _ => Setting::Question,
+        }
+    }
+
+    async fn may_be_another_problem(
+        &self,
+        context: &Context<'_>,
+        message: &Message,
+        all: &Interpretation,
+    ) -> Result<bool, ModelError> {
+        let Some(pending) = &context.pending else { return Ok(true) };
+        let turns_away = all.intents[Intent::Objects].max(all.intents[Intent::OtherProblem]) >= LIKELY;
+        if turns_away || all.here.opens || all.here.answer.none() < LIKELY {
+            return Ok(turns_away && self.charts.len() > 1);
+        }
+        for (_, other) in self.charts.iter().enumerate().filter(|&(index, _)| index != pending.trail.chart) {
+            if route::states_fault(other, message, self.embeddings, self.models).await? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    async fn problems(
+        &self,
+        own: Option<usize>,
+        message: &Message,
+        intents: &Intents,
+    ) -> Result<Vec<Problem>, ModelError> {
+        let mut problems = Vec::new();
+        let likeliest = route::likeliest(self.charts, message, self.embeddings, self.models).await?;
+        for (chart, probability) in likeliest.into_iter().filter(|&(chart, _)| Some(chart) != own) {
+            let trail = Trail { chart, passed: rpds::Vector::new(), node: self.charts[chart].start };
+            let start = Pending {
+                trail: &trail,
+                stage: Stage::Unasked,
+                history: &History::default(),
+                alternatives: Vec::new(),
+            };
+            problems.push(Problem {
+                chart,
+                probability,
+                opening: self.in_chart(&start, false, message, intents).await?,
+            });
+        }
+        Ok(problems)
+    }
+
+    async fn in_chart(
+        &self,
+        pending: &Pending<'_>,
+        is_confirming: bool,
+        message: &Message,
+        intents: &Intents,
+    ) -> Result<ChartReading, ModelError> {
+        let (trail, embeddings, models) = (pending.trail, self.embeddings, self.models);
+        let (chart, reader) = (&self.charts[trail.chart], Reader { intents, embeddings, models });
+        let scorer = ContentScorer::prepare(chart, embeddings, models).await?;
+        let summary =
+            scorer.summary(&pending.history.after(Utterance::Embedded(message.embedding.clone())), models).await?;
+        let (node, asks) = (&chart.nodes[trail.node], intents[Intent::Asks] >= LIKELY);
+        let only_asks = asks && message.without_questions().text.is_empty();
+
+        let may_describe =
+            pending.stage == Stage::Untold && shape::leading_answer(&message.text).is_none() && !only_asks;
+        let opens = pending.stage == Stage::Unasked
+            || may_describe && route::states_fault(chart, message, embeddings, models).await?;
+        let mut here = ChartReading { opens, content: scorer.scores(&summary), ..ChartReading::default() };
+        if opens {
+            here.told = self.told_ahead(trail, trail.node, READ_AHEAD_OF_OPENING, message).await?;
+        } else {
+            // After "Is that right?", an opening yes or no is about the proposal.
+            let answer = if is_confirming { &message.without_leading_answer() } else { message };
+            here.answer = reader.read(node, answer).await?;
+            for &other in &pending.alternatives {
+                here.answers_elsewhere.push((other, reader.read(&chart.nodes[other], message).await?));
+            }
+            self.read_past_answer(&mut here, trail, message, &reader).await?;
+        }
+
+        let may_digress = here.answer.none() > 1.0 - PLAINLY_ANSWERS;
+        if if opens { only_asks } else { asks || may_digress } {
+            // Whoever is stuck asks about the pending node, whatever their words.
+            let is_stuck = !asks && [Intent::Pending, Intent::Unable].iter().any(|&each| intents[each] >= LIKELY);
+            here.entries = faq::weigh(chart, node, message, is_stuck, &summary, &scorer, models).await?;
+        }
+        let corrects = intents[Intent::Corrects] >= LIKELY;
+        if !opens && (corrects || here.answer.none() >= LIKELY) {
+            here.correction = correction::read(chart, trail, message, corrects, embeddings, models).await?;
+        }
+        Ok(here)
+    }
+
+    /// Reads the message against the questions that its own answer leads to.
+    async fn read_past_answer(
+        &self,
+        here: &mut ChartReading,
+        trail: &Trail,
+        message: &Message,
+        reader: &Reader<'_, M>,
+    ) -> Result<(), ModelError> {
+        let chart = &self.charts[trail.chart];
+        let taken = here.answer.best().filter(|&(_, probability)| probability > LIKELY);
+        let Some(next) = taken.and_then(|(branch, _)| chart.nodes[trail.node].branches[branch].to) else {
+            return Ok(());
+        };
+        let told = self.told_ahead(trail, next, READ_AHEAD_OF_ANSWER, message).await?.into_iter();
+        // An answer leans on its own question, so it never settles a safety question in passing.
+        let elsewhere = told.filter(|told| told.node != trail.node);
+        here.told = elsewhere.map(|told| Told { certainty: told.certainty.min(PLAINLY_TOLD), ..told }).collect();
+
+        let node = chart.first_stop_from(next);
+        let check = &chart.nodes[node];
+        if chart.nodes[trail.node].kind == Kind::Step && check.kind.asks() && message.stock.is_none() {
+            // Only a report of the result replies to the check. "Done, the plug is in" just says what was done.
+            let reading = match reader.result() {
+                Some(_) => reader.read(check, &message.without_leading_answer()).await?,
+                None => Reading::default(),
+            };
+            let by_result = reading.best().map(|(branch, certainty)| Told { node, branch, certainty });
+            here.result = match by_result {
+                None if !trail.has_passed(node) => {
+                    told::read(chart, &[node], message, self.embeddings, self.models).await?.pop()
+                }
+                _ => by_result,
+            };
+        }
+        Ok(())
+    }
+
+    /// What the message says of the `most` questions from `origin` on that it is likeliest to settle.
+    async fn told_ahead(
+        &self,
+        trail: &Trail,
+        origin: NodeIndex,
+        most: usize,
+        message: &Message,
+    ) -> Result<Vec<Told>, ModelError> {
+        let chart = &self.charts[trail.chart];
+        if chart.past_notes(origin).kind == Kind::Step {
+            return Ok(Vec::new());
+        }
+        let is_open = |node| question::can_be_told(&chart.nodes[node]) && !trail.has_passed(node);
+        let nodes = told::candidates(chart, origin, is_open, most, message, self.embeddings);
+        told::read(chart, &nodes, message, self.embeddings, self.models).await
+    }
+}

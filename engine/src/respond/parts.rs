@@ -1,0 +1,275 @@
+//! Puts a reply together: our own remark, as the rules word it, and then the chart's texts as they are.
+
+use super::{
+    Grammar, Rules, Task, clipped,
+    facts::{Scene, graph},
+    graph::Value,
+    rules::{CONFIRM, REPLY, SUMMARY},
+};
+use crate::{
+    chart::{Basis, Chart, Contact, Kind, Link, Node, NodeIndex, Picture},
+    event::{Event, Reply},
+    interpret::{danger::holds_back, english::words::gist},
+};
+
+/// Before a chart is selected, the charts' own contacts are given if there are no more than this many.
+const MOST_CONTACTS: usize = 2;
+/// How many bytes of the last remark, of the message and of the facts the model is shown.
+const PROMPTED: [usize; 3] = [24, 160, 400];
+
+/// A piece of a reply. All text in it is plain text.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Part {
+    Remark(String),
+    /// The entry's question is shown too, so that the user can see whether it is theirs.
+    Faq {
+        question: String,
+        answer: String,
+    },
+    /// Questions that were passed over, since the user had answered them already. The remark names them; this is for
+    /// hosts that offer to change them.
+    Given(Vec<Answer>),
+    /// What was found and tried, for whoever takes over.
+    Summary(String),
+    /// The pending question or step.
+    Prompt(String),
+    Outcome {
+        title: Option<String>,
+        text: String,
+    },
+    Picture(Picture),
+    Link(Link),
+}
+
+/// A reply's opening remark, with the other ways to word it.
+#[derive(Debug, Clone)]
+pub struct Draft {
+    /// It may be empty, and is then no part.
+    pub remark: String,
+    grammar: Grammar,
+    /// The graph, as the model reads it.
+    facts: String,
+}
+
+/// One answer on the trail, as a host lists it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Answer {
+    /// Its index in the trail.
+    pub step: usize,
+    pub question: String,
+    pub answer: String,
+    /// The options that it can be changed to, with their indices.
+    pub others: Vec<(usize, String)>,
+    /// Whether the user only agreed to try it.
+    pub is_tried: bool,
+}
+
+/// Words events on these charts by these rules.
+#[derive(Clone, Copy)]
+pub struct Responder<'a> {
+    pub charts: &'a [Chart],
+    pub rules: &'a Rules,
+}
+
+impl<'a> Responder<'a> {
+    /// The reply in its first wording. This is the one place that orders a reply's parts.
+    /// `failed` are the outcomes that didn't help.
+    pub fn respond(self, event: &Event, failed: &[NodeIndex]) -> (Draft, Vec<Part>) {
+        let scene = self.scene(event);
+        let root = graph(event, scene.as_ref());
+        let draft = Draft::worded(self.rules, REPLY, &root);
+        let mut parts = Vec::from_iter(draft.part());
+        let gives_contact = gives_contact(event.reply);
+        let Some(scene) = scene else {
+            parts.extend(if gives_contact { self.contact(self.charts) } else { Vec::new() });
+            return (draft, parts);
+        };
+        if event.manner.enters {
+            let entered = Value::node("entered", [("title", Value::text(scene.chart.title()))]);
+            parts.extend(Draft::worded(self.rules, REPLY, &entered).part());
+        }
+        parts.extend(entry(event).map(|entry| {
+            let faq = &scene.chart.faqs[entry];
+            Part::Faq { question: faq.question.clone(), answer: faq.answer.clone() }
+        }));
+        if event.reply.arrives() && !event.manner.stays {
+            parts.extend(on_the_way(&scene, event));
+        }
+        if gives_contact {
+            parts.extend(self.contact(std::slice::from_ref(scene.chart)));
+        }
+        if let Reply::HandOver { next_cause } = event.reply {
+            parts.push(Part::Summary(self.summary(event, failed, next_cause)));
+        }
+        match event.reply.proposed() {
+            // The only question is about the proposal, so that a yes can mean only one thing.
+            Some(_) => parts.push(Part::Prompt(Draft::worded(self.rules, CONFIRM, &root).remark)),
+            None => parts.extend(pending(&scene, event)),
+        }
+        (draft, parts)
+    }
+
+    /// What was found and tried, for whoever takes over. It is empty while no chart is selected.
+    pub fn summary(self, event: &Event, failed: &[NodeIndex], next_cause: Option<NodeIndex>) -> String {
+        let root = self.scene(event).map(|scene| scene.summary(failed, next_cause));
+        root.map(|root| Draft::worded(self.rules, SUMMARY, &root).remark).unwrap_or_default()
+    }
+
+    pub fn answers(self, event: &Event) -> Vec<Answer> {
+        self.scene(event).map(|scene| answers(&scene, 0..scene.trail.passed.len())).unwrap_or_default()
+    }
+
+    pub(super) fn scene<'b>(self, event: &'b Event) -> Option<Scene<'b>>
+    where
+        'a: 'b,
+    {
+        event.trail.as_ref().map(|trail| Scene { chart: &self.charts[trail.chart], trail, manner: &event.manner })
+    }
+
+    fn contact(self, charts: &[Chart]) -> Vec<Part> {
+        let mut contacts: Vec<&Contact> = Vec::new();
+        for contact in charts.iter().filter_map(|chart| chart.about.contact.as_ref()) {
+            contacts.extend((!contacts.contains(&contact)).then_some(contact));
+        }
+        if !(1..=MOST_CONTACTS).contains(&contacts.len()) {
+            return Vec::from_iter(Draft::worded(self.rules, REPLY, &Value::node("contact", [])).part());
+        }
+        let parts = |contact: &Contact| {
+            [Part::Remark(contact.text.clone())].into_iter().chain(contact.link.clone().map(Part::Link))
+        };
+        contacts.into_iter().flat_map(parts).collect()
+    }
+}
+
+fn gives_contact(reply: Reply) -> bool {
+    use Reply::*;
+    matches!(
+        reply,
+        NoBranch
+            | CannotTell(None)
+            | StepRefused(_)
+            | NoneFits
+            | BeyondOutcome
+            | HandOver { .. }
+            | Person
+            | Danger
+            | Withheld
+            | WrongChart
+    )
+}
+
+/// The FAQ entry that the reply gives.
+pub fn entry(event: &Event) -> Option<usize> {
+    match event.reply {
+        Reply::Faq(entry) => Some(entry),
+        // Help with a step is as much a step as the step itself.
+        Reply::StepPending(entry) | Reply::StepRefused(entry) => entry.filter(|_| event.unhandled.is_empty()),
+        reply => event.manner.aside.filter(|_| reply.arrives()),
+    }
+}
+
+fn answers(scene: &Scene, steps: impl Iterator<Item = usize>) -> Vec<Answer> {
+    let answer = |step: usize| {
+        let passed = scene.trail.passed[step];
+        let node = &scene.chart.nodes[passed.node];
+        let labels = node.branches.iter().map(|branch| branch.label.clone()).enumerate();
+        Answer {
+            step,
+            question: node.text.clone(),
+            answer: node.branches[passed.branch].label.clone(),
+            others: labels.filter(|&(index, _)| index != passed.branch).collect(),
+            is_tried: passed.basis == Basis::Tried,
+        }
+    };
+    steps.filter(|&step| scene.is_answer(step)).map(answer).collect()
+}
+
+/// The questions that were passed over since the last answer, and the notes between them.
+fn on_the_way(scene: &Scene, event: &Event) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for step in scene.on_the_way() {
+        let node = &scene.chart.nodes[scene.trail.passed[step].node];
+        match (answers(scene, step..=step).pop(), parts.last_mut()) {
+            (Some(answer), Some(Part::Given(given))) => given.push(answer),
+            (Some(answer), _) => parts.push(Part::Given(vec![answer])),
+            // A note may be an instruction.
+            (None, _) if node.kind == Kind::Note && event.unhandled.is_empty() => {
+                parts.extend([Part::Remark(node.text.clone())].into_iter().chain(attachments(node)));
+            }
+            (None, _) => {}
+        }
+    }
+    parts
+}
+
+/// The node that the reply ends with, if it ends with one.
+fn pending(scene: &Scene, event: &Event) -> Vec<Part> {
+    let node = scene.node();
+    let is_over = matches!(event.reply, Reply::NoBranch | Reply::Goodbye | Reply::Solved);
+    let part = match node.kind {
+        _ if is_over || holds_back(&event.unhandled, node) => return Vec::new(),
+        Kind::Outcome if !event.reply.arrives() => return Vec::new(),
+        Kind::Outcome => Part::Outcome { title: node.extras.title.clone(), text: node.text.clone() },
+        // "Switch it on. Does it light up?" opens with a step, which a danger holds back.
+        _ if !event.unhandled.is_empty() => Part::Prompt(gist(&node.text).to_owned()),
+        _ => Part::Prompt(node.text.clone()),
+    };
+    [part].into_iter().chain(attachments(node)).collect()
+}
+
+impl Draft {
+    /// Where a vendor's rules leave a turn without words, the built-in ones step in.
+    fn worded(rules: &Rules, head: &str, root: &Value) -> Self {
+        let by = |rules: &Rules| {
+            let (grammar, values) = rules.transduce(head, root);
+            (grammar.first(), grammar, values)
+        };
+        let (remark, grammar, values) =
+            Some(by(rules)).filter(|(first, ..)| first.is_some()).unwrap_or_else(|| by(Rules::built_in()));
+        Self {
+            remark: remark.unwrap_or_default(),
+            grammar,
+            facts: format!("{} | {}", root.outline(), values.join(" | ")),
+        }
+    }
+
+    fn part(&self) -> Option<Part> {
+        (!self.remark.is_empty()).then(|| Part::Remark(self.remark.clone()))
+    }
+
+    /// The model sees how the last remark began, so that it needn't begin each one alike.
+    pub fn task(&self, last_remark: &str, message: &str) -> Task {
+        let [before, message, facts] =
+            [0, 1, 2].map(|at| clipped([last_remark, message, &self.facts][at], PROMPTED[at]));
+        let before = before.split([',', '.']).next().unwrap_or_default();
+        Task {
+            prompt: format!("Before: {before}\nUser: {message}\nFacts: {facts}\nReply:"),
+            grammar: self.grammar.clone(),
+        }
+    }
+
+    pub fn reword(&mut self, remark: String, parts: &mut Vec<Part>) {
+        let old = ..usize::from(!self.remark.is_empty());
+        self.remark = remark;
+        parts.splice(old, self.part());
+    }
+}
+
+fn attachments(node: &Node) -> impl Iterator<Item = Part> {
+    node.extras.picture.clone().map(Part::Picture).into_iter().chain(node.extras.link.clone().map(Part::Link))
+}
+
+pub fn plain_text(parts: &[Part]) -> String {
+    let paragraph = |part: &Part| match part {
+        Part::Remark(text)
+        | Part::Prompt(text)
+        | Part::Summary(text)
+        | Part::Faq { answer: text, .. }
+        | Part::Outcome { title: None, text } => Some(text.clone()),
+        Part::Outcome { title: Some(title), text } => Some(format!("{title}\n{text}")),
+        Part::Given(_) => None,
+        Part::Picture(picture) => Some(format!("Picture: {}", picture.alt)),
+        Part::Link(link) => Some(format!("{}: {}", link.label, link.url)),
+    };
+    parts.iter().filter_map(paragraph).collect::<Vec<_>>().join("\n\n")
+}

@@ -1,0 +1,89 @@
+//! What a host sees of a danger.
+
+use pollster::block_on;
+
+use super::{assert_at, lamp_after, say};
+use crate::{
+    chart::Chart,
+    interpret::{Danger, MAX_CHARACTERS, danger::is_alarming},
+    session::{Act, Catalogue, Error, Session},
+    testing::BrokenModels,
+};
+
+fn bundled(name: &str) -> Session {
+    let source = std::fs::read_to_string(format!("{}/../charts/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    Session::new(Catalogue::new(vec![Chart::parse(name, &source).unwrap()]).unwrap())
+}
+
+#[test]
+fn a_danger_hides_the_step_and_its_button_and_outlasts_a_reload() {
+    let mut session = lamp_after(&["no"]);
+    let turn = say(&mut session, "sparks are flying");
+    assert_eq!((turn.act, turn.danger, turn.options.len()), (Act::Decline, Some(Danger::Fire), 0));
+    assert_eq!(turn.warning.as_deref(), Some(Danger::Fire.warning()));
+    assert!(turn.text.ends_with("Call an electrician."), "{}", turn.text);
+    assert!(session.summary().starts_with(Danger::Fire.warning()));
+
+    let mut resumed = Session::resume(session.catalogue.clone(), &session.save()).unwrap();
+    assert_eq!(say(&mut resumed, "done").danger, Some(Danger::Fire));
+    let turn = resumed.withdraw_danger().unwrap();
+    assert_at(turn, Act::Ask, "connect");
+    assert_eq!((turn.danger, turn.options.len(), turn.warning.as_deref()), (None, 1, Some("Dry your hands.")));
+    assert_eq!(resumed.withdraw_danger(), Err(Error::NoDanger));
+}
+
+#[test]
+fn plain_wording_warns_without_models_and_in_a_message_that_is_too_long() {
+    let mut session = lamp_after(&[]);
+    assert_eq!(session.say_without_models("it hums a little"), None);
+    assert_eq!(session.clone().say_without_models("I can smell gas").unwrap().danger, Some(Danger::Gas));
+    assert_eq!(block_on(session.clone().say("it is on fire", &BrokenModels)).unwrap().danger, Some(Danger::Fire));
+
+    let long = format!("It is on fire. {}", "a ".repeat(MAX_CHARACTERS));
+    assert_eq!(block_on(session.say(&long, &BrokenModels)).unwrap().danger, Some(Danger::Fire));
+    assert_eq!(session.transcript().last().unwrap().said.as_ref().unwrap().chars().count(), MAX_CHARACTERS + 1);
+}
+
+#[test]
+fn a_diversion_claims_no_answer_and_is_undone_after_a_reload() {
+    let mut session = bundled("car-wont-start");
+    for _ in 0..5 {
+        session.choose(1).unwrap();
+    }
+    let before = session.turn().trail.clone();
+    let turn = session.say_without_models("the dashboard is smoking").unwrap();
+    assert_eq!(
+        (turn.act, turn.trail.join(" "), turn.answers.len()),
+        (Act::Resolve, "fuel-smell smoke fire-risk".into(), 1)
+    );
+    assert!(!session.may_report_failure());
+    let mut resumed = Session::resume(session.catalogue.clone(), &session.save()).unwrap();
+    assert_eq!(resumed.withdraw_danger().unwrap().trail, before);
+}
+
+#[test]
+fn the_bundled_charts_questions_on_danger_are_known_as_such() {
+    for (name, ids) in [
+        ("car-brakes", 3),
+        ("car-overheating", 2),
+        ("car-shakes-or-pulls", 3),
+        ("car-warning-light", 2),
+        ("car-wont-start", 2),
+        ("laptop-overheating", 3),
+    ] {
+        let session = bundled(name);
+        let chart = session.chart().unwrap();
+        for node in (0..ids)
+            .filter(|&node| chart.nodes[node].branches.iter().any(|to| chart.nodes[to.to.unwrap()].branches.is_empty()))
+        {
+            assert!(is_alarming(chart, node, 0), "{name}: {}", chart.nodes[node].text);
+        }
+    }
+}
+
+#[test]
+fn each_warning_holds_the_word_that_the_protocol_has_for_its_danger() {
+    for danger in Danger::ALL {
+        assert!(danger.warning().contains(serde_json::json!(danger).as_str().unwrap()), "{danger:?}");
+    }
+}
