@@ -12,7 +12,7 @@ pub struct Event {
     pub trail: Option<Trail>,
     /// Every danger that stands, the latest first.
     pub dangers: Vec<Danger>,
-    /// Those of them that the chart hasn't dealt with. They hold back its steps, and any leave to go on.
+    /// Those of them that the chart hasn't dealt with. They hold back its steps, and any advice that allows driving or use.
     pub unhandled: Vec<Danger>,
     pub manner: Manner,
 }

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     chart::{About, Branch, Chart, Extras, Kind, Link, Node, error::Problem},
     interpret::english::{
-        label,
+        advice, label,
         terse::{self, Expander},
         words::Words,
     },
@@ -165,7 +165,7 @@ impl Reader<'_> {
     /// For a shape with one way on.
     fn kind_on_the_way(&self, index: usize, asks: bool) -> Kind {
         let text = &self.flow.shapes[index].text;
-        let instructs = terse::instructs(text) && !terse::is_start_word(text);
+        let instructs = advice::instructs(text) && !terse::is_start_word(text);
         match index == self.flow.start {
             // The user's first message is no reply to it, so there is nothing to wait for.
             true if instructs => Kind::Note,
@@ -214,7 +214,7 @@ impl Reader<'_> {
         match is_sole_blank {
             true if has(true) != has(false) => yes_or_no(has(false)).to_owned(),
             // A further question or an instruction is no answer to this one.
-            true if self.flow.exits[exit.to].len() > 1 || terse::instructs(&self.flow.shapes[exit.to].text) => {
+            true if self.flow.exits[exit.to].len() > 1 || advice::instructs(&self.flow.shapes[exit.to].text) => {
                 SOMETHING_ELSE.to_owned()
             }
             _ => worded(&self.name_of(exit.to)),

@@ -1,13 +1,14 @@
-//! A reported danger lasts until it is withdrawn. It diverts the path to the chart's own outcome for it.
+//! A reported danger lasts until it is withdrawn. It diverts the path, or else holds back what would add to it.
 
 use std::rc::Rc;
 
-use super::place::Place;
+use super::{place::Place, policy::Decision, state::State};
 use crate::{
     chart::{Basis, Chart},
+    event::{Manner, Reply},
     interpret::{
-        Danger, Intent, Intents,
-        danger::{affirmed, is_grave},
+        Danger, Intent, Intents, Interpretation,
+        danger::{affirmed, holds_back, holds_back_entry, is_grave},
     },
 };
 
@@ -35,7 +36,7 @@ pub fn reported(intents: &Intents) -> Vec<Danger> {
 }
 
 /// The place at the chart's own outcome for the danger: the nearest grave one that an answer affirming it leads to.
-pub fn diverted(chart: &Chart, place: &Place, danger: Danger) -> Option<Place> {
+fn diverted(chart: &Chart, place: &Place, danger: Danger) -> Option<Place> {
     let (from_start, ahead) = (chart.paths_from(chart.start), chart.paths_from(place.trail.node));
     let options = chart.nodes.iter().enumerate().filter(|&(node, _)| from_start.reaches(node));
     let options =
@@ -52,4 +53,111 @@ pub fn diverted(chart: &Chart, place: &Place, danger: Danger) -> Option<Place> {
     place.follow(chart, branch, Basis::Bypassed, 1.0);
     place.pass_over(chart);
     Some(place)
+}
+
+impl State {
+    /// Every danger that stands, the latest first.
+    pub fn dangers(&self) -> Vec<Danger> {
+        let mut dangers: Vec<Danger> = self.alarms.iter().rev().map(|alarm| alarm.danger).collect();
+        // A yes to "Any smoke or bulging?" may mean either, unless a message has said which.
+        for by_one_answer in self.affirmed().chunk_by(|a, b| a.0 == b.0).rev() {
+            if by_one_answer.iter().all(|(_, danger)| !dangers.contains(danger)) {
+                dangers.extend(by_one_answer.iter().map(|&(_, danger)| danger));
+            }
+        }
+        dangers
+    }
+
+    /// The reported dangers that no answer on the trail has told the chart about.
+    pub fn unhandled(&self) -> Vec<Danger> {
+        self.alarms
+            .iter()
+            .rev()
+            .map(|alarm| alarm.danger)
+            .filter(|&danger| self.step_affirming(danger).is_none())
+            .collect()
+    }
+
+    fn affirmed(&self) -> &[(usize, Danger)] {
+        self.place.as_ref().map_or(&[], |place| &place.affirmed)
+    }
+
+    fn step_affirming(&self, danger: Danger) -> Option<usize> {
+        self.affirmed().iter().find(|&&(_, affirmed)| affirmed == danger).map(|&(step, _)| step)
+    }
+
+    /// Whether the message reports a danger that doesn't stand already.
+    pub fn is_alarmed_by(&self, message: &Interpretation) -> bool {
+        !self.new_dangers(message).is_empty()
+    }
+
+    pub(super) fn new_dangers(&self, message: &Interpretation) -> Vec<Danger> {
+        let standing = self.dangers();
+        reported(&message.intents).into_iter().filter(|danger| !standing.contains(danger)).collect()
+    }
+
+    /// A move may cut the answer that affirmed a danger from the trail. Only changing that very answer withdraws it.
+    pub(super) fn keep_dangers_of(&mut self, before: &Self, decision: Decision) {
+        for danger in before.dangers().into_iter().rev().filter(|_| decision != Decision::Withdraw) {
+            let is_denied =
+                matches!(decision, Decision::Change { step, .. } if Some(step) == before.step_affirming(danger));
+            let is_reported = self.alarms.iter().any(|alarm| alarm.danger == danger);
+            match self.step_affirming(danger) {
+                Some(_) => {}
+                None if is_denied => {
+                    self.alarms.retain(|alarm| alarm.danger != danger || alarm.diverted_from.is_some())
+                }
+                None if !is_reported => self.alarms.push(Alarm { danger, diverted_from: None }),
+                None => {}
+            }
+        }
+        // The conversation has left the outcome that such a danger led to.
+        let unhandled = self.unhandled();
+        self.alarms
+            .iter_mut()
+            .filter(|alarm| unhandled.contains(&alarm.danger))
+            .for_each(|alarm| alarm.diverted_from = None);
+    }
+
+    /// Diverts to the chart's outcome for a danger, or else holds back what mustn't be said beside it.
+    pub(super) fn heed_dangers(&mut self, charts: &[Chart], reply: Reply, is_new: bool, manner: &mut Manner) -> Reply {
+        let (dangers, unhandled) = (self.dangers(), self.unhandled());
+        let Some(place) = self.place.as_mut().filter(|_| !dangers.is_empty() && self.offered.is_empty()) else {
+            return reply;
+        };
+        let chart = &charts[place.trail.chart];
+        // If the chart is dealing with one danger, a second would only lead away from its advice.
+        let may_divert = place.affirmed.is_empty();
+        for alarm in self.alarms.iter_mut().rev().filter(|_| may_divert) {
+            if let Some(at_outcome) = diverted(chart, place, alarm.danger) {
+                alarm.diverted_from = Some(Rc::new(std::mem::replace(place, at_outcome)));
+                *manner = Manner { enters: manner.enters, ..Manner::default() };
+                return Reply::Diverted;
+            }
+        }
+        let is_allowed = |entry: &usize| !holds_back_entry(&dangers, &chart.faqs[*entry]);
+        manner.aside = manner.aside.filter(is_allowed);
+        match reply {
+            _ if is_new && manner.answered.is_none() && !(manner.opens && unhandled.is_empty()) => Reply::Danger,
+            Reply::Solved => Reply::Danger,
+            Reply::Faq(entry) if !is_allowed(&entry) => Reply::Withheld,
+            Reply::Faq(_) | Reply::Person | Reply::Danger | Reply::Unreadable(_) => reply,
+            _ if holds_back(&unhandled, &chart.nodes[place.trail.node]) => Reply::Withheld,
+            _ => reply,
+        }
+    }
+
+    /// Takes back the latest danger: a report, or else the answer that affirmed one.
+    pub(super) fn withdraw(&mut self, charts: &[Chart]) -> Reply {
+        let danger = self.dangers().first().copied();
+        if let Some(before) = self.alarms.pop().and_then(|alarm| alarm.diverted_from) {
+            self.place = Some(Place::clone(&before));
+        }
+        let step = danger.and_then(|danger| self.step_affirming(danger));
+        let Some(place) = &mut self.place else { return Reply::Welcome };
+        if let Some(step) = step {
+            place.reopen(&charts[place.trail.chart], step);
+        }
+        Reply::Withdrawn
+    }
 }

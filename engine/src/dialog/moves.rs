@@ -106,7 +106,7 @@ impl Place {
         let next_cause = self.causes(chart).first().map(|&(cause, _)| cause);
         let is_worth_asking =
             |&step: &usize| self.rechecked.is_empty() || self.trail.passed[step].certainty < BEYOND_DOUBT;
-        // A failed fix is no reason to doubt a danger.
+        // While an answer affirms a danger, hand over: a failed fix is no reason to doubt that answer.
         match self.most_doubtful(chart).filter(|step| is_worth_asking(step) && self.affirmed.is_empty()) {
             Some(step) => {
                 self.reopen(chart, step);

@@ -94,7 +94,9 @@ impl Policy<'_> {
     fn on_danger(&self) -> Option<Decision> {
         if !self.state.is_alarmed_by(self.message) {
             let is_over = self.clearly(Intent::Withdraws) && reported(&self.message.intents).is_empty();
-            return (is_over && !self.state.dangers().is_empty()).then_some(Decision::Withdraw);
+            // With several reports, only the button says which one is meant.
+            return (is_over && !self.state.dangers().is_empty() && self.state.alarms.len() <= 1)
+                .then_some(Decision::Withdraw);
         }
         let decision = match &self.state.place {
             None if self.message.problems.is_empty() => None,

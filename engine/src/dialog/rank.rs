@@ -9,7 +9,7 @@ use crate::{
     interpret::{ChartReading, Stage, vector::normalized},
 };
 
-/// The first belief is vague so that content can skip ahead. Reading what was told does that better.
+/// Boosts the node that a first message leads to, since the starting belief is spread over all nodes.
 const LANDING_WEIGHT: f32 = 10.0;
 
 /// Which scorers rank the documents: the product's choice, and the paper's ablations.

@@ -1,16 +1,14 @@
 //! The state of a conversation, and what each decision does to it.
 
-use std::rc::Rc;
-
 use super::{
-    danger::{Alarm, diverted, reported},
+    danger::Alarm,
     place::{Place, Proposal},
     policy::{Decision, aside, asks},
 };
 use crate::{
     chart::Chart,
     event::{Event, Manner, Reply},
-    interpret::{Danger, Interpretation, Problem, danger::holds_back, english::advice::allows_use},
+    interpret::{Interpretation, Problem, danger::holds_back},
 };
 
 #[derive(Debug, Clone, Default)]
@@ -24,35 +22,6 @@ pub struct State {
 }
 
 impl State {
-    /// Every danger that stands, the latest first. Of those that one answer affirms, the first stands for all.
-    pub fn dangers(&self) -> Vec<Danger> {
-        let mut dangers: Vec<Danger> = self.alarms.iter().rev().map(|alarm| alarm.danger).collect();
-        let affirmed = self.place.as_ref().map_or(&[][..], |place| &place.affirmed);
-        for by_one_answer in affirmed.chunk_by(|a, b| a.0 == b.0).rev() {
-            if by_one_answer.iter().all(|(_, danger)| !dangers.contains(danger)) {
-                dangers.push(by_one_answer[0].1);
-            }
-        }
-        dangers
-    }
-
-    /// The reported dangers that no answer on the trail has told the chart about.
-    pub fn unhandled(&self) -> Vec<Danger> {
-        let is_handled =
-            |danger| self.place.iter().flat_map(|place| &place.affirmed).any(|&(_, known)| known == danger);
-        self.alarms.iter().rev().map(|alarm| alarm.danger).filter(|&danger| !is_handled(danger)).collect()
-    }
-
-    /// Whether the message reports a danger that doesn't stand already.
-    pub fn is_alarmed_by(&self, message: &Interpretation) -> bool {
-        !self.new_dangers(message).is_empty()
-    }
-
-    fn new_dangers(&self, message: &Interpretation) -> Vec<Danger> {
-        let standing = self.dangers();
-        reported(&message.intents).into_iter().filter(|danger| !standing.contains(danger)).collect()
-    }
-
     /// The reply that shows this state when no move led to it.
     pub fn plain_reply(&self, charts: &[Chart]) -> Reply {
         match self.place.as_ref().filter(|_| self.offered.is_empty()) {
@@ -73,9 +42,9 @@ impl State {
         self.place.as_ref().map_or(usize::MAX, |place| place.trail.chart)
     }
 
-    /// Whether the last reply asked for a yes or a no to a proposal.
+    /// Whether the last reply showed a proposal or other charts, in place of the pending question.
     pub fn is_confirming(&self) -> bool {
-        self.offers_to_leave() || self.place.as_ref().is_some_and(|place| place.proposal.is_some())
+        self.place.as_ref().is_some_and(|place| place.proposal.is_some() || !self.offered.is_empty())
     }
 
     /// The state and the event that a decision leads to. `message` is `None` for a button.
@@ -116,9 +85,7 @@ impl State {
                 (None, _) => Reply::Welcome,
             },
         };
-        if matches!(decision, Decision::Change { .. }) {
-            next.drop_alarms_denied_since(self);
-        }
+        next.keep_dangers_of(self, decision);
         let reply = next.heed_dangers(charts, reply, !new_dangers.is_empty(), &mut manner);
         next.prepare_for_next_move(charts, reply, decision);
         let event = next.event(reply, manner);
@@ -146,7 +113,7 @@ impl State {
         let Some(place) = &mut self.place else { return };
         let chart = &charts[place.trail.chart];
         match (decision, reply) {
-            // The problem may still be untold.
+            // If the user hasn't described the problem yet, the next message may still do that.
             (Decision::TakeOffer(_), Reply::Node) | (_, Reply::Unreadable(_) | Reply::NothingToUndo) => {
                 *place = place.shown(chart)
             }
@@ -157,59 +124,5 @@ impl State {
             Reply::CannotTell(option) => option.map(Proposal::Try),
             _ => None,
         };
-    }
-
-    /// Diverts to the chart's outcome for a danger, or else holds back what mustn't be said beside it.
-    fn heed_dangers(&mut self, charts: &[Chart], reply: Reply, is_new: bool, manner: &mut Manner) -> Reply {
-        let unhandled = self.unhandled();
-        let Some(place) = self.place.as_mut().filter(|_| !unhandled.is_empty() && self.offered.is_empty()) else {
-            return reply;
-        };
-        let chart = &charts[place.trail.chart];
-        // One diversion is enough. A second danger would only lead away from the advice on the first.
-        let is_diverted = self.alarms.iter().any(|alarm| alarm.diverted_from.is_some());
-        for alarm in self.alarms.iter_mut().rev().filter(|alarm| unhandled.contains(&alarm.danger) && !is_diverted) {
-            if let Some(at_outcome) = diverted(chart, place, alarm.danger) {
-                alarm.diverted_from = Some(Rc::new(std::mem::replace(place, at_outcome)));
-                *manner = Manner { enters: manner.enters, ..Manner::default() };
-                return Reply::Diverted;
-            }
-        }
-        let is_allowed = |entry: &usize| !allows_use(&chart.faqs[*entry].answer);
-        manner.aside = manner.aside.filter(is_allowed);
-        let node = &chart.nodes[place.trail.node];
-        match reply {
-            _ if is_new && manner.answered.is_none() => Reply::Danger,
-            Reply::Faq(entry) if !is_allowed(&entry) => Reply::Withheld,
-            Reply::Faq(_) | Reply::Person | Reply::Danger | Reply::Unreadable(_) => reply,
-            _ if holds_back(&unhandled, node) => Reply::Withheld,
-            _ => reply,
-        }
-    }
-
-    /// Takes back the latest danger: a report, or else the answer that affirmed one.
-    fn withdraw(&mut self, charts: &[Chart]) -> Reply {
-        let alarm = self.alarms.pop();
-        let danger = alarm.as_ref().map(|alarm| alarm.danger).or(self.dangers().first().copied());
-        if let Some(before) = alarm.and_then(|alarm| alarm.diverted_from) {
-            self.place = Some(Place::clone(&before));
-        }
-        let Some(place) = &mut self.place else { return Reply::Welcome };
-        if let Some(&(step, _)) = place.affirmed.iter().find(|(_, affirmed)| Some(*affirmed) == danger) {
-            place.reopen(&charts[place.trail.chart], step);
-        }
-        Reply::Withdrawn
-    }
-
-    /// Whoever changes "Is there smoke?" to No has withdrawn the smoke.
-    fn drop_alarms_denied_since(&mut self, before: &Self) {
-        let (was_unhandled, is_unhandled) = (before.unhandled(), self.unhandled());
-        let was_answered = |alarm: &Alarm| alarm.diverted_from.is_none() && !was_unhandled.contains(&alarm.danger);
-        self.alarms.retain(|alarm| !(was_answered(alarm) && is_unhandled.contains(&alarm.danger)));
-        // The change has left the outcome that a danger led to, so that danger may divert again.
-        self.alarms
-            .iter_mut()
-            .filter(|alarm| is_unhandled.contains(&alarm.danger))
-            .for_each(|alarm| alarm.diverted_from = None);
     }
 }

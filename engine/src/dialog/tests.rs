@@ -288,3 +288,14 @@ fn a_danger_from_before_the_chart_was_selected_diverts_once_it_is() {
     assert_eq!(warned.event.as_ref().unwrap().reply, Reply::Danger);
     warned.press(Decision::TakeOffer(1)).is(Reply::Diverted, "leak");
 }
+
+#[test]
+fn an_affirmed_danger_outlasts_a_second_danger_a_doubt_and_another_chart() {
+    let affirmed = Talk::at(&[YES]);
+    assert_eq!(affirmed.say(doing([SHOCK])).is(Reply::Danger, "leak").state.dangers(), [Danger::Shock, Danger::Fuel]);
+    affirmed.say(doing([]).correcting(0, NO, 0.95)).is(Reply::Diverted, "leak");
+    affirmed.say(doing([Fixed])).is(Reply::Danger, "leak");
+    affirmed.say(doing([Asks]).near_entry(1)).is(Reply::Withheld, "leak");
+    let switched = affirmed.say(doing([OtherProblem]).about_other_chart(0.9)).say(doing([Agrees]));
+    assert_eq!(switched.is(Reply::Diverted, "leak").state.dangers(), [Danger::Fuel]);
+}

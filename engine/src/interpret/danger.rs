@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::english::{advice, dangers, statement::yes_claim};
-use crate::chart::{Chart, Kind, Node, NodeIndex};
+use super::english::{advice, dangers};
+use crate::chart::{Chart, Faq, Kind, Node, NodeIndex};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -60,7 +60,7 @@ impl Danger {
 pub fn affirmed(chart: &Chart, node: NodeIndex, branch: usize) -> Vec<Danger> {
     let node = &chart.nodes[node];
     let named = match node.kind {
-        Kind::Question if branch == 0 => dangers::named_in(&yes_claim(node)),
+        Kind::Question if branch == 0 => dangers::affirmed_by_yes(node),
         Kind::Choice => dangers::named_in(&node.branches[branch].label),
         _ => Vec::new(),
     };
@@ -74,17 +74,31 @@ pub fn is_grave(node: &Node) -> bool {
     node.kind == Kind::Outcome && (node.extras.safety.is_some() || advice::says_to_stop(&node.text))
 }
 
-/// Whether the option affirms a danger, or ends at a grave outcome.
+/// Whether the option affirms a danger, or can end only at grave outcomes.
 pub fn is_alarming(chart: &Chart, node: NodeIndex, branch: usize) -> bool {
-    let ends_gravely = chart.nodes[node].branches[branch].to.is_some_and(|next| is_grave(chart.past_notes(next)));
-    ends_gravely || !affirmed(chart, node, branch).is_empty()
+    let ends_gravely = |next: NodeIndex| {
+        let paths = chart.paths_from(next);
+        let mut ends = (0..chart.nodes.len())
+            .filter(|&each| paths.reaches(each) && chart.nodes[each].kind == Kind::Outcome)
+            .peekable();
+        ends.peek().is_some() && ends.all(|end| is_grave(&chart.nodes[end]))
+    };
+    !affirmed(chart, node, branch).is_empty() || chart.nodes[node].branches[branch].to.is_some_and(ends_gravely)
+}
+
+/// Whether these dangers keep the FAQ entry from being given: it allows use, or tells how to do something else.
+pub fn holds_back_entry(dangers: &[Danger], entry: &Faq) -> bool {
+    let is_about_them = || dangers::named_in(&entry.answer).iter().any(|named| dangers.contains(named));
+    let is_procedure = advice::instructs(&entry.answer) && !advice::says_to_stop(&entry.answer) && !is_about_them();
+    dangers.iter().any(|danger| advice::allows_use(&entry.answer) || is_procedure && !danger.ends_when_parked())
 }
 
 /// Whether these dangers, which the chart hasn't dealt with, keep the node from being given.
 pub fn holds_back(dangers: &[Danger], node: &Node) -> bool {
     // Repair advice on a parked car's brakes harms nobody. Beside a fire, anything but "stop" may.
     let is_harmless = || {
-        (dangers.iter().all(|danger| danger.ends_when_parked()) || is_grave(node)) && !advice::allows_use(&node.text)
+        (dangers.iter().all(|danger| danger.ends_when_parked()) || advice::says_to_stop(&node.text))
+            && !advice::allows_use(&node.text)
     };
     !dangers.is_empty() && (node.kind == Kind::Step || node.kind == Kind::Outcome && !is_harmless())
 }

@@ -42,7 +42,7 @@ pub struct Context<'a> {
     pub pending: Option<Pending<'a>>,
     /// The charts that the buttons name, if they do.
     pub offered: Vec<usize>,
-    /// The last reply proposed something, and asked for a yes or a no to that.
+    /// The last reply showed a proposal or other charts, so a yes or a no is about those.
     pub is_confirming: bool,
 }
 
@@ -180,7 +180,9 @@ impl<M: Models> Interpreter<'_, M> {
         } else {
             // After "Is that right?", an opening yes or no is about the proposal.
             let answer = if is_confirming { &message.without_leading_answer() } else { message };
-            here.answer = reader.read(node, answer).await?;
+            if !(is_confirming && matches!(answer.stock, Some(Stock::Yes | Stock::No | Stock::NoneOfThem))) {
+                here.answer = reader.read(node, answer).await?;
+            }
             for &other in &pending.alternatives {
                 here.answers_elsewhere.push((other, reader.read(&chart.nodes[other], message).await?));
             }
@@ -214,7 +216,7 @@ impl<M: Models> Interpreter<'_, M> {
             return Ok(());
         };
         let told = self.told_ahead(trail, next, READ_AHEAD_OF_ANSWER, message).await?.into_iter();
-        // An answer leans on its own question, so it never settles a safety question in passing.
+        // Capped below the safety threshold, so that an answer to one question never rules out a danger at another.
         let elsewhere = told.filter(|told| told.node != trail.node);
         here.told = elsewhere.map(|told| Told { certainty: told.certainty.min(PLAINLY_TOLD), ..told }).collect();
 

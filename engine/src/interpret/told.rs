@@ -24,8 +24,8 @@ const COST_OF_A_STEP: f32 = 0.04;
 const PLAINLY_OPEN: f32 = 0.85;
 /// For what is told in the chart's own terms. It is short of what a safety question takes.
 pub const PLAINLY_TOLD: f32 = 0.96;
-/// A reading that is less certain is not borne out by the next question's.
-const BORNE_OUT_FROM: f32 = 0.8;
+/// A reading that is less certain gains nothing from the next question's.
+const LEAST_TO_CORROBORATE: f32 = 0.8;
 /// Only this many of the next questions are looked at, so that a large chart is no slower than a small one.
 const HORIZON: usize = 60;
 /// A choice costs a pass of the NLI model for each of this many options, the most similar ones.
@@ -75,7 +75,7 @@ fn corroborated(chart: &Chart, told: Vec<Told>) -> Vec<Told> {
         let affirms = |told: &Told| chart.nodes[told.node].kind == Kind::Choice || told.branch == 0;
         let later = told.iter().find(|later| Some(later.node) == next && affirms(later) && affirms(earlier));
         let support = later
-            .filter(|_| earlier.certainty >= BORNE_OUT_FROM)
+            .filter(|_| earlier.certainty >= LEAST_TO_CORROBORATE)
             .map_or(0.0, |later| later.certainty.min(PLAINLY_TOLD));
         Told { certainty: earlier.certainty.max(support), ..*earlier }
     };

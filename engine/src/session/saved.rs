@@ -103,7 +103,7 @@ impl Session {
 }
 
 impl Exchange {
-    /// Any other exchange has a place, or offers some.
+    /// True if the chart has changed, so that this exchange's place no longer exists.
     fn is_outdated(&self) -> bool {
         self.state.place.is_none() && self.state.offered.is_empty()
     }

@@ -1,10 +1,12 @@
 //! Dangers that a text names outright. This reads charts' questions, and messages while no model can.
 
 use super::{
-    shape::{NEGATIONS, is_question},
-    words::{Words, sentences},
+    question::is_negative,
+    shape::{NEGATIONS, negates, opens_as_question},
+    statement::statement_of,
+    words::{Words, gist, is_in, sentences},
 };
-use crate::interpret::Danger;
+use crate::{chart::Node, interpret::Danger};
 
 const SMELL: &str = "smell|smells|smelled|smelt|smelling|odor|odour|stink|stinks|reeks|whiff";
 const LEAK: &str = "leak|leaks|leaking|dripping|pouring|puddle|fumes";
@@ -25,9 +27,13 @@ const fn cue(danger: Danger, all: &'static [&'static str], unless: &'static str)
     Cue { danger, all, unless, is_negative: false }
 }
 
-const CUES: [Cue; 21] = [
+const CUES: [Cue; 22] = [
     cue(Danger::Fire, &["smoke|smokes|smoking|smouldering|smoldering"], "exhaust tailpipe alarm detector test"),
-    cue(Danger::Fire, &["on|caught|catching|catches|of|a fire, flames|ablaze"], "pilot burner burners hob blue"),
+    cue(
+        Danger::Fire,
+        &["on|caught|catching|catches|a|theres|is fire, sign|signs of fire, flames|ablaze"],
+        "pilot burner burners hob blue",
+    ),
     cue(Danger::Fire, &["sparks|sparking|arcing|scorch|scorched"], "igniter ignitor"),
     cue(Danger::Fire, &["burning|burnt|acrid|melting", SMELL], ""),
     cue(Danger::Fire, &["melted|melting", "plug|charger|cable|cord|wire|wires|socket|plastic"], ""),
@@ -55,24 +61,46 @@ const CUES: [Cue; 21] = [
         &["broken|broke down, stranded", "motorway|highway|freeway|interstate|lane|shoulder|tracks"],
         "",
     ),
-    cue(Danger::Trapped, &[PERSON, "locked|trapped|shut|stuck in|inside"], ""),
+    cue(Danger::Control, &["loose|missing", "wheel|lug nut|nuts|bolt|bolts"], ""),
+    cue(Danger::Trapped, &[PERSON, "locked|trapped|shut|stuck in|inside"], "traffic"),
     cue(
         Danger::Shock,
         &["electric|electrical shock, electrocuted, shocked|zapped me, bare|live|exposed wire|wires"],
         "",
     ),
-    cue(Danger::Injury, &["scalded|injured, burned|burnt|cut my|myself, im|am bleeding, in my eye|eyes"], ""),
+    cue(
+        Danger::Injury,
+        &[
+            "scalded|injured, burned|burnt|cut myself, burned|burnt|cut my hand|finger|arm|face, im|am bleeding, in my eye|eyes",
+        ],
+        "",
+    ),
     cue(Danger::Swallowed, &["swallowed"], ""),
 ];
 
 /// Those that `text` states, and doesn't deny or only ask about.
 pub fn named_in(text: &str) -> Vec<Danger> {
-    let stated = sentences(text).filter(|sentence| !is_question(sentence));
+    let is_a_cry = Words::of(text).any_in("fire") && Words::of(text).all_in("fire help");
+    if is_a_cry { vec![Danger::Fire] } else { named_within(text, &Words::of("")) }
+}
+
+/// Those that a yes to the question affirms. "Look at the battery. Is it swollen?" names one only with its first sentence.
+pub fn affirmed_by_yes(node: &Node) -> Vec<Danger> {
+    let as_asked = if is_negative(node) { String::new() } else { statement_of(gist(&node.text)) };
+    // An author's statement may turn the question round, so it alone says whether yes is the dangerous answer.
+    let is_turned = node.extras.statement.as_deref().is_some_and(negates);
+    let stated = node.extras.statement.iter().cloned().chain((!is_turned).then_some(as_asked));
+    named_within(&stated.collect::<Vec<_>>().join("\n"), &Words::of(&node.text))
+}
+
+/// `scene` may supply the thing that `text` says something of.
+fn named_within(text: &str, scene: &Words) -> Vec<Danger> {
+    let stated = sentences(text).filter(|sentence| !opens_as_question(sentence));
     let mut named = Vec::new();
     for clause in stated.flat_map(clauses) {
         let words = Words::of(clause);
         for cue in &CUES {
-            if !named.contains(&cue.danger) && cue.is_stated_in(&words) {
+            if !named.contains(&cue.danger) && cue.is_stated_in(&words, scene) {
                 named.push(cue.danger);
             }
         }
@@ -88,12 +116,24 @@ fn clauses(sentence: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Cue {
-    fn is_stated_in(&self, words: &Words) -> bool {
-        let first_of = |patterns: &&str| patterns.split(", ").filter_map(|pattern| words.find(pattern)).min();
-        let Some(places) = self.all.iter().map(first_of).collect::<Option<Vec<usize>>>() else { return false };
-        let before = words.first(places.into_iter().max().unwrap_or_default());
-        !words.any_in(self.unless) && (self.is_negative || !before.any_in(NEGATIONS))
+    fn is_stated_in(&self, words: &Words, scene: &Words) -> bool {
+        let first_of =
+            |words: &Words, patterns: &str| patterns.split(", ").filter_map(|pattern| words.find(pattern)).min();
+        let places: Vec<Option<usize>> = self.all.iter().map(|patterns| first_of(words, patterns)).collect();
+        let is_in_scene =
+            |entry: usize| self.danger == Danger::Battery && entry > 0 && first_of(scene, self.all[entry]).is_some();
+        let has_all = (0..places.len()).all(|entry| places[entry].is_some() || is_in_scene(entry));
+        has_all
+            && !words.any_in(self.unless)
+            && (self.is_negative || !places.into_iter().flatten().any(|at| is_denied(words, at)))
     }
+}
+
+/// Whether a negation reaches the word at that index. The one in "it won't start there's smoke" ends at the new clause.
+fn is_denied(words: &Words, index: usize) -> bool {
+    let before = words.first(index);
+    let last = |list: &str| before.iter().enumerate().filter(|(_, word)| is_in(list, word)).map(|(at, _)| at).last();
+    last(NEGATIONS) > last("theres its im stop start")
 }
 
 pub fn is_about_an_engine(text: &str) -> bool {
@@ -111,6 +151,10 @@ mod tests {
             ("it won't start and there's smoke", Some(Danger::Fire)),
             ("No smoke but it smells of petrol", Some(Danger::Fuel)),
             ("The battery is bulging.", Some(Danger::Battery)),
+            ("I smell gas, what should I do?", Some(Danger::Gas)),
+            ("it won't stop smoking", Some(Danger::Fire)),
+            ("I can't get out there's smoke everywhere", Some(Danger::Fire)),
+            ("FIRE!", Some(Danger::Fire)),
             ("my brakes don't work", Some(Danger::Brakes)),
             ("the dog is locked in the van", Some(Danger::Trapped)),
             ("he swallowed the coin cell", Some(Danger::Swallowed)),

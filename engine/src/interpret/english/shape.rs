@@ -117,17 +117,20 @@ fn is_plain_no(clause: &Words) -> bool {
 }
 
 pub fn is_question(sentence: &str) -> bool {
+    sentence.ends_with('?')
+        || opens_as_question(sentence)
+        || Words::of(sentence).contains("how|where do|can|would|should i")
+}
+
+/// Unlike "it's smoking, what now?", such a sentence states nothing.
+pub fn opens_as_question(sentence: &str) -> bool {
     let words = Words::of(sentence).without_leading(FILLERS);
     // "Does it again" and "did that" are answers whose subject was left out.
     let inverted = words.starts_with("is|are|can|could|should|would|will|am|do i|we|you|it|this|that|there|they")
         || words.starts_with("does|is|are this|that|these|those|my|the")
         || words.starts_with("isnt|arent|shouldnt|wouldnt i|it|that|this|they|there|the");
     let requests = ["tell|show me", "please tell|show|explain", "explain"];
-    sentence.ends_with('?')
-        || words.starts_with(QUESTION_WORDS)
-        || inverted
-        || requests.iter().any(|request| words.starts_with(request))
-        || words.contains("how|where do|can|would|should i")
+    words.starts_with(QUESTION_WORDS) || inverted || requests.iter().any(|request| words.starts_with(request))
 }
 
 #[cfg(test)]

@@ -2,25 +2,17 @@
 
 use std::collections::HashSet;
 
-use crate::interpret::english::{
+use super::{
+    advice::{SMALL_WORDS, instructs},
     statement::{self, AUXILIARIES, is_predicate},
     words::{Words, is_in},
 };
 
-const INSTRUCTIONS: &str = "add adjust allow apply ask attach bleed blow bypass call calibrate change charge check choose clean \
-    clear click close compare configure confirm connect consult contact cycle delete descale disable disconnect do download drain dry \
-    edit empty enable ensure enter estimate examine fill find fit fix flash flush follow forget get give go hold increase insert \
-    inspect install keep launch leave let lock log look loosen lower lubricate make measure move open pair perform place plug press \
-    pull push put raise read reboot recharge reconnect redo reduce refill refit refresh reinsert reinstall reload remove rename renew \
-    repair repeat replace replug reseat reset restart restore retry review rinse run select send set shut start stop swap switch take \
-    tap test tighten top try turn type unclog uninstall unlock unplug update upgrade use verify wait wash wipe";
 /// Verbs whose object is a thing that takes "the".
 const ON_A_THING: &str = "check clean inspect reboot replace reseat restart tighten unplug";
 /// "Fan stopped" tells what happened, and "Is the fan stopped" would ask something else.
 const NO_STATES: &str = "a an now still over above below under near within at very too more less \
     started stopped worked failed changed happened helped appeared returned passed crashed";
-const SMALL_WORDS: &str = "a an the any all both some no not your my its this that these those it there you i we they and or but if \
-    of on in at to for from with by as up out off again first now still then when while after before everything each every";
 const GENERIC: &str = "troubleshooting troubleshoot decision tree flow flowchart chart diagram quick diagnostics diagnostic diagnosis \
     guide start begin here issue issues problem problems overview process procedure the a of something is broken wrong what";
 
@@ -147,22 +139,6 @@ fn is_plural(text: &str) -> bool {
 
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// Whether a clause of it tells the user to do something.
-pub fn instructs(text: &str) -> bool {
-    text.split(['\n', ':', ';', '.', '—', '–', '→']).flat_map(|clause| clause.split(" - ")).any(|clause| {
-        let words = Words::of(clause).without_leading(
-            "please first then now next re power hard factory carefully gently step 1 2 3 4 5 6 7 8 9",
-        );
-        let mut words = words.iter();
-        let (verb, next) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-        // "Update fails" and "Charge is low" name a problem.
-        let is_subject = is_in(AUXILIARIES, next)
-            || is_in("not wont doesnt fails failed failure error errors problem problems issue issues", next);
-        is_in(INSTRUCTIONS, verb) && !is_subject
-            || is_in("the your", next) && !is_in(SMALL_WORDS, verb) && !is_in(AUXILIARIES, verb)
-    })
 }
 
 pub fn is_start_word(text: &str) -> bool {

@@ -5,7 +5,7 @@ use pollster::block_on;
 use super::{assert_at, lamp_after, say};
 use crate::{
     chart::Chart,
-    interpret::{Danger, MAX_CHARACTERS, danger::is_alarming},
+    interpret::{Danger, MAX_CHARACTERS, danger::affirmed},
     session::{Act, Catalogue, Error, Session},
     testing::BrokenModels,
 };
@@ -62,23 +62,63 @@ fn a_diversion_claims_no_answer_and_is_undone_after_a_reload() {
 }
 
 #[test]
-fn the_bundled_charts_questions_on_danger_are_known_as_such() {
-    for (name, ids) in [
-        ("car-brakes", 3),
-        ("car-overheating", 2),
-        ("car-shakes-or-pulls", 3),
-        ("car-warning-light", 2),
-        ("car-wont-start", 2),
-        ("laptop-overheating", 3),
-    ] {
-        let session = bundled(name);
-        let chart = session.chart().unwrap();
-        for node in (0..ids)
-            .filter(|&node| chart.nodes[node].branches.iter().any(|to| chart.nodes[to.to.unwrap()].branches.is_empty()))
-        {
-            assert!(is_alarming(chart, node, 0), "{name}: {}", chart.nodes[node].text);
+fn the_bundled_charts_open_with_questions_that_are_never_guessed_at() {
+    for name in
+        ["car-brakes", "car-overheating", "car-shakes-or-pulls", "car-warning-light", "car-wont-start", "laptop-slow"]
+    {
+        let mut session = bundled(name).with_opening_shown();
+        for _ in 0..2 {
+            assert_eq!(say(&mut session, "I don't know").proposed, None, "{name}: {:?}", session.turn().node);
+            session.choose(1).unwrap();
         }
     }
+}
+
+#[test]
+fn these_are_all_the_options_of_the_bundled_charts_that_set_a_danger() {
+    let mut found = Vec::new();
+    for name in [
+        "car-brakes",
+        "car-overheating",
+        "car-shakes-or-pulls",
+        "car-warning-light",
+        "car-wont-start",
+        "laptop-overheating",
+        "laptop-screen",
+        "laptop-slow",
+        "laptop-wifi",
+        "laptop-wont-turn-on",
+    ] {
+        let chart = bundled(name).chart().unwrap().clone();
+        for (index, node) in chart.nodes.iter().enumerate() {
+            let dangers: Vec<Danger> =
+                (0..node.branches.len()).flat_map(|branch| affirmed(&chart, index, branch)).collect();
+            found.extend((!dangers.is_empty()).then(|| format!("{name} {} {dangers:?}", node.id)));
+        }
+    }
+    assert_eq!(
+        found,
+        [
+            "car-brakes burning [Fire]",
+            "car-overheating fire [Fire]",
+            "car-shakes-or-pulls control [Control]",
+            "car-shakes-or-pulls nuts [Control]",
+            "car-shakes-or-pulls hot-wheel [Fire]",
+            "car-warning-light smoke [Fire]",
+            "car-warning-light fuel [Fuel]",
+            "car-wont-start fuel-smell [Fuel]",
+            "car-wont-start smoke [Fire]",
+            "car-wont-start battery-damage [Battery]",
+            "laptop-overheating smoke [Fire]",
+            "laptop-overheating bulge [Battery]",
+            "laptop-overheating plug-damaged [Fire, Shock]",
+            "laptop-screen danger [Fire, Battery]",
+            "laptop-slow danger [Fire, Battery]",
+            "laptop-wifi danger [Fire, Battery]",
+            "laptop-wont-turn-on danger [Fire, Battery]",
+            "laptop-wont-turn-on damaged [Fire, Shock]"
+        ]
+    );
 }
 
 #[test]

@@ -146,3 +146,13 @@ fn why_has_the_reading_of_a_typed_message_only() {
     conversation.choose(0).unwrap();
     assert_eq!(conversation.why(), None);
 }
+
+#[test]
+fn after_a_proposal_no_form_of_yes_or_no_is_read_as_an_answer_to_the_question() {
+    for (reply, node) in
+        [("yes", "fan"), ("yes, that's right", "fan"), ("exactly", "fan"), ("no", "led"), ("no, not really", "led")]
+    {
+        let turn = computer(&["broken", "I don't know", reply]).turn().clone();
+        assert_eq!((turn.node.as_deref(), turn.proposed), (Some(node), None), "{reply}");
+    }
+}
