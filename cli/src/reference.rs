@@ -2,7 +2,7 @@
 
 use faultfinder::{
     Entailment, Models, Pair,
-    internal::{Device, Generator, LanguageModel, Networks, Precision, Token, TrainedFiles},
+    internal::{Device, Generator, LanguageModel, LargerReader, Networks, Precision, Token, TrainedFiles},
 };
 use pollster::block_on;
 use serde::Deserialize;
@@ -13,6 +13,7 @@ use crate::store::{PinnedModel, SOURCES, Store};
 struct Reference {
     embeddings: Vec<Embedded>,
     entailments: Vec<Judged>,
+    larger: Vec<Judged>,
     generator: Vec<Continued>,
     full_generator: Vec<Continued>,
 }
@@ -39,6 +40,23 @@ struct Judged {
     verdict: Entailment,
 }
 
+impl Judged {
+    fn assert_near(&self, ours: Entailment, most_difference: f32) {
+        let Self { pair, verdict } = self;
+        let differences = [
+            ours.entailment - verdict.entailment,
+            ours.contradiction - verdict.contradiction,
+            ours.neutral - verdict.neutral,
+        ];
+        assert!(differences.iter().all(|each| each.abs() <= most_difference), "{pair:?}: {ours:?}, not {verdict:?}");
+    }
+}
+
+/// The NLI models' pruned vocabulary has no other scripts.
+fn is_latin(text: &str) -> bool {
+    text.chars().all(|letter| !letter.is_alphabetic() || letter < '\u{250}')
+}
+
 fn reference() -> Reference {
     serde_json::from_str(include_str!("../../models/reference.json")).unwrap()
 }
@@ -55,14 +73,8 @@ fn assert_matches(networks: &Networks, least_cosine: f32, most_difference: f32, 
         let cosine: f32 = ours.iter().zip(vector).map(|(a, b)| a * b).sum();
         assert!((least_cosine..1.001).contains(&cosine), "{text:?}: cosine {cosine}");
     }
-    for Judged { pair, verdict } in reference.entailments.into_iter().filter(|judged| can_spell(&judged.pair.premise)) {
-        let ours = block_on(networks.entail(std::slice::from_ref(&pair))).unwrap()[0];
-        let differences = [
-            ours.entailment - verdict.entailment,
-            ours.contradiction - verdict.contradiction,
-            ours.neutral - verdict.neutral,
-        ];
-        assert!(differences.iter().all(|each| each.abs() <= most_difference), "{pair:?}: {ours:?}, not {verdict:?}");
+    for judged in reference.entailments.into_iter().filter(|judged| can_spell(&judged.pair.premise)) {
+        judged.assert_near(block_on(networks.entail(std::slice::from_ref(&judged.pair))).unwrap()[0], most_difference);
     }
 }
 
@@ -76,9 +88,16 @@ fn in_f32_the_models_match_the_reference() {
 
 #[test]
 fn quantized_they_stay_close_to_it() {
-    // The NLI model's pruned vocabulary has no other scripts.
-    let is_latin = |text: &str| text.chars().all(|letter| !letter.is_alphabetic() || letter < '\u{250}');
     assert_matches(&store().load_pretrained().unwrap(), 0.985, 0.1, is_latin);
+}
+
+#[test]
+fn the_quantized_larger_reader_stays_close_to_its_reference() {
+    let reader = LargerReader::load(&store().quantized(&SOURCES.larger).unwrap(), &Device::flex()).unwrap();
+    let judged = reference().larger.into_iter().filter(|judged| is_latin(&judged.pair.premise));
+    judged.for_each(|judged| {
+        judged.assert_near(block_on(reader.entail(std::slice::from_ref(&judged.pair))).unwrap()[0], 0.1)
+    });
 }
 
 #[test]

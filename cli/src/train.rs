@@ -48,7 +48,7 @@ pub struct Options {
     #[arg(long, value_name = "DIR", default_value = "models/examples")]
     examples: PathBuf,
 
-    /// A reader.safetensors to go on from, with the examples in owners' words
+    /// A reader's trained weights to go on from, with the examples in owners' words
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
 
@@ -142,12 +142,12 @@ fn understanding(options: &Options, store: &Store) -> Result<()> {
     let corpus = block_on(Corpus::embed(lessons, &encoder))?;
     eprintln!("Held out: {}", corpus.held_out_names().join(", "));
 
+    let start = options.start.as_deref().map(read_bytes).transpose()?;
     let data = ReaderData { corpus: &corpus, answers: &answers, owners: &owners };
     if wants(Part::Scorer) {
         options.make(SCORER_FILE, &SOURCES.encoder.pack_sha256, |run| train_scorer(&networks, &corpus, run))?;
     }
     if wants(Part::Reader) {
-        let start = options.start.as_deref().map(read_bytes).transpose()?;
         let train = |run: Run| block_on(train_reader(&networks, &data, start.as_deref(), run));
         options.make(READER_FILE, &SOURCES.nli.pack_sha256, train)?;
     }
@@ -158,7 +158,9 @@ fn understanding(options: &Options, store: &Store) -> Result<()> {
     }
     if wants(Part::Larger) {
         let reader = LargerReader::load_unpacked(&store.quantized(&SOURCES.larger)?, &device)?;
-        options.make(LARGER_FILE, &SOURCES.larger.pack_sha256, |run| block_on(train_larger(&reader, &data, run)))?;
+        options.make(LARGER_FILE, &SOURCES.larger.pack_sha256, |run| {
+            block_on(train_larger(&reader, &data, start.as_deref(), run))
+        })?;
     }
     Ok(())
 }

@@ -89,7 +89,7 @@ fn faults_of(node: &Node) -> Vec<(Code, String, &'static str)> {
     }
 
     let questions =
-        node.text.split_inclusive('?').filter(|part| part.ends_with('?') && Words::of(part).len() > 0).count();
+        node.text.split_inclusive('?').filter(|part| part.ends_with('?') && !Words::of(part).is_empty()).count();
     if questions > 1 && labels.iter().any(|label| label::polarity(label).is_some()) {
         faults.push((
             Code::DoubleQuestion,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use faultfinder_diagrams::{Arrow, Diagram, Form, Shape};
 
 use super::finding::{Code, Remark};
-use crate::{chart::error::Problem, interpret::english::words::Words};
+use crate::{chart::error::Problem, interpret::english::terse};
 
 /// Each costs a search of the diagram.
 const MOST_STARTS_TRIED: usize = 50;
@@ -45,7 +45,7 @@ impl Flow {
                 let [comment, subject] =
                     if is_comment[arrow.from] { [arrow.from, arrow.to] } else { [arrow.to, arrow.from] };
                 let text = &flow.shapes[comment].text;
-                if text.contains('⚠') || Words::of(text).any_in("warning caution danger") {
+                if terse::warns(text) {
                     flow.warnings[subject] = Some(text.clone());
                 }
             } else if seen.insert((arrow.from, arrow.to, arrow.label.clone())) {
@@ -79,11 +79,7 @@ impl Flow {
                 into.len() + out_of.len() == 1 && into.iter().chain(out_of).all(|arrow| arrow.label.is_empty());
             match shape.form {
                 Form::Note => !is_led_to && out_of.len() < 2,
-                _ if Words::of(&shape.text).starts_with("note|notes|tip|legend|warning|caution")
-                    && shape.text.contains(':') =>
-                {
-                    has_one_bare_line && !is_led_to
-                }
+                _ if terse::is_a_comment(&shape.text) => has_one_bare_line && !is_led_to,
                 // A line without a head beside a shape's real exits ties a remark to it.
                 _ => {
                     has_one_bare_line
@@ -120,12 +116,8 @@ impl Flow {
     fn find_start(&self) -> Option<usize> {
         let targets: HashSet<usize> = self.exits.iter().flatten().map(|arrow| arrow.to).collect();
         let leading = || (0..self.shapes.len()).filter(|&shape| !self.exits[shape].is_empty());
-        let is_named = |shape: &Shape| {
-            [&shape.id, &shape.text]
-                .into_iter()
-                .map(|name| Words::of(name))
-                .any(|words| words.len() > 0 && words.all_in("start begin here"))
-        };
+        let is_named =
+            |shape: &Shape| [&shape.id, &shape.text].into_iter().any(|name| terse::only_marks_the_start(name));
         let half = self.takes_part.iter().filter(|&&takes_part| takes_part).count() / 2;
         let named = leading().filter(|&shape| {
             is_named(&self.shapes[shape]) || self.shapes[shape].form == Form::Marker && !targets.contains(&shape)

@@ -13,14 +13,12 @@ use crate::{
     interpret::english::{
         advice, label,
         terse::{self, Expander},
-        words::Words,
     },
 };
 
 /// Each is a button, and their labels are compared in pairs.
 const MOST_EXITS: usize = 200;
 const SOMETHING_ELSE: &str = "Something else";
-const CONDITIONS: &str = "if still not no fail fails failed failure persists unless when error doesnt didnt wont";
 
 /// The chart, the offset of each of its nodes, and the mistakes that reading went past.
 pub fn chart_of(mut flow: Flow, name: String) -> Result<(Chart, Vec<usize>, Vec<Remark>), Problem> {
@@ -145,8 +143,7 @@ impl Reader<'_> {
     }
 
     fn text(&self, shape: &Shape, kind: Kind, branches: &[Branch]) -> String {
-        let words = Words::of(&shape.text);
-        let is_end = shape.form == Form::Marker || words.len() > 0 && words.all_in("end stop finish exit the");
+        let is_end = shape.form == Form::Marker || terse::is_end_word(&shape.text);
         match kind {
             Kind::Outcome if is_end => "That's the end of this guide.".to_owned(),
             Kind::Outcome if shape.text.is_empty() => "The guide ends here, and has no words for this case.".to_owned(),
@@ -230,8 +227,7 @@ impl Reader<'_> {
 
 /// "Then" and "retry" on an arrow are no answers.
 fn is_unconditional(exit: &Arrow, asks: bool) -> bool {
-    exit.label.is_empty()
-        || !asks && label::polarity(&exit.label).is_none() && !Words::of(&exit.label).any_in(CONDITIONS)
+    exit.label.is_empty() || !asks && label::polarity(&exit.label).is_none() && !terse::is_condition(&exit.label)
 }
 
 fn yes_or_no(yes: bool) -> &'static str {

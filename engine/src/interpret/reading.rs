@@ -98,9 +98,8 @@ impl<M: Models> Reader<'_, M> {
 
     /// A choice's option for "none of those" or for "I can't tell", unless the message fits a named option.
     fn way_out(&self, node: &Node, reading: &Reading) -> Option<Reading> {
-        let ways: [(Intent, fn(&str) -> bool); 2] =
-            [(Intent::NoneFits, label::is_for_the_rest), (Intent::Unsure, label::is_for_the_unsure)];
-        let (intent, is_meant) = ways.into_iter().find(|&(intent, _)| self.intents[intent] >= LIKELY)?;
+        let intent = [Intent::NoneFits, Intent::Unsure].into_iter().find(|&intent| self.intents[intent] >= LIKELY)?;
+        let is_meant = if intent == Intent::NoneFits { label::is_for_the_rest } else { label::is_for_the_unsure };
         let option = sole((0..node.branches.len()).filter(|&option| is_meant(&node.branches[option].label)))?;
         let has_rival = reading.best().is_some_and(|(best, probability)| best != option && probability >= LIKELY);
         (!has_rival).then(|| Reading::single(node.branches.len(), option, self.intents[intent].min(EXPLICIT)))

@@ -39,7 +39,7 @@ pub struct Session {
     /// Never empty: the first is the opening, which no move caused.
     exchanges: Vec<Rc<Exchange>>,
     /// The last exchange's turn, with the trail and the buttons that earlier ones don't keep.
-    turn: Turn,
+    turn: Rc<Turn>,
     /// The latest reply is to a typed message, and hasn't been shown before.
     may_be_reworded: bool,
     scorers: Scorers,
@@ -81,7 +81,7 @@ impl Session {
     }
 
     fn of(catalogue: Catalogue, exchanges: Vec<Rc<Exchange>>) -> Self {
-        let turn = exchanges.last().expect("there is an opening").whole_turn(&catalogue);
+        let turn = exchanges.last().expect("there is an opening").whole_turn(&catalogue).into();
         Self { catalogue, exchanges, turn, may_be_reworded: false, scorers: Scorers::Whole }
     }
 
@@ -197,7 +197,7 @@ impl Session {
     }
 
     fn show_last(&mut self) -> &Turn {
-        (self.turn, self.may_be_reworded) = (self.last().whole_turn(&self.catalogue), false);
+        (self.turn, self.may_be_reworded) = (self.last().whole_turn(&self.catalogue).into(), false);
         &self.turn
     }
 

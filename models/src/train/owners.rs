@@ -41,9 +41,12 @@ pub(super) fn split<T>(all: impl IntoIterator<Item = T>) -> [Vec<T>; 2] {
     parts
 }
 
+/// A reply, and the index of the option that it means.
+type Meant<'a> = (&'a str, Option<usize>);
+
 impl OwnerLine {
-    /// The line's question as a node, and each reply with the option that it means.
-    pub(super) fn replies(&self) -> Option<(Node, Vec<(&str, Option<usize>)>)> {
+    /// The line's question as a node, and the replies to it.
+    pub(super) fn replies(&self) -> Option<(Node, Vec<Meant<'_>>)> {
         let Self::Answers { question, statement, answers, open } = self else { return None };
         let (kind, branches) = match answers.keys().all(|label| label == "Yes" || label == "No") {
             true => (Kind::Question, Branch::yes_and_no(None, None)),

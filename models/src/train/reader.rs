@@ -69,16 +69,18 @@ pub async fn train_reader(
         beside_owners: None,
     };
     let Some(start) = start else { return first.train(data, run).await };
-    let mut start = Trained::load(start, run.base_sha256, &nli.adapter_layout(), &nli.device)?;
-    start.matrices.remove(CONFIDENCE);
-    Course { start: Some(start), steps: 440, learning_rate: 7e-4, beside_owners: Some(6500), ..first }
-        .train(data, run)
-        .await
+    Course { steps: 440, beside_owners: Some(6500), ..first }.starting_from(start, &run)?.train(data, run).await
 }
 
-/// The larger reader's file of weights. `reader` must be as published.
-pub async fn train_larger(reader: &LargerReader, data: &ReaderData<'_>, run: Run<'_>) -> Result<Vec<u8>, ModelError> {
-    let course = Course {
+/// The larger reader's file of weights. With `start`, such a file, it goes on from there in longer strides.
+/// `reader` must be as published.
+pub async fn train_larger(
+    reader: &LargerReader,
+    data: &ReaderData<'_>,
+    start: Option<&[u8]>,
+    run: Run<'_>,
+) -> Result<Vec<u8>, ModelError> {
+    let first = Course {
         nli: &reader.nli,
         start: None,
         steps: 500,
@@ -87,10 +89,18 @@ pub async fn train_larger(reader: &LargerReader, data: &ReaderData<'_>, run: Run
         worded: for_larger,
         beside_owners: Some(3200),
     };
-    course.train(data, run).await
+    let Some(start) = start else { return first.train(data, run).await };
+    Course { steps: 680, learning_rate: 1.8e-3, ..first }.starting_from(start, &run)?.train(data, run).await
 }
 
 impl Course<'_> {
+    fn starting_from(self, file: &[u8], run: &Run) -> Result<Self, ModelError> {
+        let mut start = Trained::load(file, run.base_sha256, &self.nli.adapter_layout(), &self.nli.device)?;
+        // It is fitted anew at the end.
+        start.matrices.remove(CONFIDENCE);
+        Ok(Self { start: Some(start), ..self })
+    }
+
     async fn train(&self, data: &ReaderData<'_>, mut run: Run<'_>) -> Result<Vec<u8>, ModelError> {
         let (steps, device, mut random) = (run.steps.unwrap_or(self.steps), &self.nli.device, Rng::with_seed(run.seed));
         let ([taught, held_out], corpus) = (split(data.owners), data.corpus);

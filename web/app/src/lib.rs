@@ -9,7 +9,7 @@ mod follower;
 mod handover;
 mod host;
 mod kiosk;
-mod readers;
+pub mod readers;
 mod settings;
 pub mod site;
 mod storage;

@@ -17,8 +17,12 @@ pub struct Readers<'a> {
 
 impl<'a> Readers<'a> {
     /// For one message. A larger reader that arrives meanwhile waits for the next.
-    pub fn new(first: &'a Worker, larger: Rc<ExtraModel>) -> Self {
+    pub(crate) fn new(first: &'a Worker, larger: Rc<ExtraModel>) -> Self {
         Self { first, larger: larger.is_ready().then_some(larger) }
+    }
+
+    pub fn without_larger(first: &'a Worker) -> Self {
+        Self { first, larger: None }
     }
 }
 

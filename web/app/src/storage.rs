@@ -40,7 +40,7 @@ pub fn resume(catalogue: &Catalogue) -> Option<Result<Resumed, String>> {
     Some(stored.map_err(|_| "the saved conversation is damaged".to_owned()).and_then(
         |(saved, waiting, saved_at): Stored| {
             Ok(Resumed {
-                conversation: Session::resume(catalogue.clone(), &saved)?,
+                conversation: Session::resume(catalogue.clone(), &saved).map_err(|error| error.to_string())?,
                 waiting,
                 age_seconds: second().saturating_sub(saved_at),
             })

@@ -15,12 +15,12 @@ const BE: &str = "is are was were";
 const HAVE: &str = "has have";
 const DO: &str = "do does did";
 const MODALS: &str = "can will";
-const PRONOUNS: &str = "you it they there";
+const PERSONAL_PRONOUNS: &str = "you it they there";
 const DEFINITE: &str = "the your";
 const PREPOSITIONS: &str = "on off in into at up down out under over above below near within to from with without for \
     of by as than through across around against behind inside outside between away back";
 const LINKS: &str = "and or but when while if after before once until even that which who what where because";
-const DETERMINERS: &str =
+const NOUN_PHRASE_OPENERS: &str =
     "the your a an any some all both each every this these those its their no one another it them you";
 const ADVERBS: &str =
     "still already now very too almost again then yet ever always only also just well half sometimes often";
@@ -123,7 +123,7 @@ fn any_in(list: &str, words: &[&str]) -> bool {
 }
 
 fn is_function_word(word: &str) -> bool {
-    [PREPOSITIONS, LINKS, DETERMINERS].iter().any(|list| has(list, word))
+    [PREPOSITIONS, LINKS, NOUN_PHRASE_OPENERS].iter().any(|list| has(list, word))
         || word.starts_with(|letter: char| letter.is_ascii_digit())
 }
 
@@ -136,7 +136,7 @@ fn is_participle(word: &str) -> bool {
 }
 
 fn joins_clauses(words: &[&str]) -> bool {
-    let opens_clause = |word| [AUXILIARIES, PRONOUNS, DEFINITE].iter().any(|list| has(list, word));
+    let opens_clause = |word| [AUXILIARIES, PERSONAL_PRONOUNS, DEFINITE].iter().any(|list| has(list, word));
     words.array_windows().any(|[link, next]| has("and or", link) && opens_clause(next))
 }
 
@@ -191,7 +191,7 @@ fn declarative(words: &[&str], question: &str, yes: bool) -> Option<String> {
     for (at, &word) in words.iter().enumerate().skip(1).take_while(|(_, word)| !is_function_word(word)) {
         let (subject, rest) = (&words[..at], words[at + 1..].to_vec());
         let is_perfect = has(HAVE, word) && rest.first().is_some_and(|next| is_participle(next));
-        if has(PRONOUNS, words[0]) && at > 1 {
+        if has(PERSONAL_PRONOUNS, words[0]) && at > 1 {
             return None;
         } else if has(BE, word) || has(MODALS, word) || is_perfect {
             return Clause { subject, verb: word, rest }.denied();
@@ -260,7 +260,7 @@ fn subject_length(verb: &str, words: &[&str]) -> Option<usize> {
     let takes_verb = has(DO, verb) || has(MODALS, verb);
     if words.len() < 2 || !(takes_verb || has(BE, verb) || has(HAVE, verb)) {
         return None;
-    } else if has(PRONOUNS, words[0]) {
+    } else if has(PERSONAL_PRONOUNS, words[0]) {
         return (words[0] != "you" || !has("does is was has", verb)).then_some(1);
     } else if !has(DEFINITE, words[0]) {
         return None;
@@ -308,7 +308,7 @@ impl Clause<'_> {
             self.subject.len() == 1 || !has_later_predicate(&self.rest[at..])
         } else {
             // "Can it be the fuse?" asks for a guess.
-            let asks_for_guess = first == "be" && next.is_some_and(|next| has(DETERMINERS, next));
+            let asks_for_guess = first == "be" && next.is_some_and(|next| has(NOUN_PHRASE_OPENERS, next));
             !is_function_word(first) && !asks_for_guess
         };
         // "With any cable" may mean with every cable, or with at least one.
@@ -362,7 +362,7 @@ impl Clause<'_> {
         let head = self.subject[0];
         // "Lights aren't on" may be said of all of them, or of some.
         let is_singular = !is_function_word(head) && !head.starts_with("some") && !has("are were have", self.verb);
-        let is_definite = has(PRONOUNS, head) || has(DEFINITE, head) || is_singular && !has(QUANTIFIERS, head);
+        let is_definite = has(PERSONAL_PRONOUNS, head) || has(DEFINITE, head) || is_singular && !has(QUANTIFIERS, head);
         // "It isn't a little warm" may mean that it is cold, or that it is hot.
         let is_vague = self.has_pair("a", "little bit few")
             || self.has_pair("kind sort", "of") && !any_in("the", &self.rest)

@@ -9,6 +9,8 @@ pub const YES: &str =
 pub const NO: &str = "no nope nah naw n negative";
 pub const NEGATIONS: &str = "no not never nothing none neither nor nobody zero cannot unable \
     dont doesnt didnt isnt arent wasnt werent hasnt havent cant couldnt wont wouldnt aint";
+/// Those negations that can stand by themselves.
+pub const NONE: &str = "no nothing none nobody zero unable";
 const SUBJECTS: &str = "i|it|they|there|that|this|we|you|he|she";
 const SHORT_VERBS: &str = "is|are|was|were|am|do|does|did|has|have|can|could|will|would|should";
 pub const QUESTION_WORDS: &str = "how|hows|what|whats|where|wheres|why|which|who|whos";

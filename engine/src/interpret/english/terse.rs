@@ -13,7 +13,8 @@ const ON_A_THING: &str = "check clean inspect reboot replace reseat restart tigh
 /// "Fan stopped" tells what happened, and "Is the fan stopped" would ask something else.
 const NO_STATES: &str = "a an now still over above below under near within at very too more less \
     started stopped worked failed changed happened helped appeared returned passed crashed";
-const GENERIC: &str = "troubleshooting troubleshoot decision tree flow flowchart chart diagram quick diagnostics diagnostic diagnosis \
+const CONDITIONS: &str = "if still not no fail fails failed failure persists unless when error doesnt didnt wont";
+const NO_SUBJECT: &str = "troubleshooting troubleshoot decision tree flow flowchart chart diagram quick diagnostics diagnostic diagnosis \
     guide start begin here issue issues problem problems overview process procedure the a of something is broken wrong what";
 
 pub struct Expander {
@@ -141,6 +142,27 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+pub fn is_condition(label: &str) -> bool {
+    Words::of(label).any_in(CONDITIONS)
+}
+
+pub fn warns(note: &str) -> bool {
+    note.contains('⚠') || Words::of(note).any_in("warning caution danger")
+}
+
+/// Whether a box reads like "Note: …".
+pub fn is_a_comment(text: &str) -> bool {
+    Words::of(text).starts_with("note|notes|tip|legend|warning|caution") && text.contains(':')
+}
+
+pub fn is_end_word(text: &str) -> bool {
+    !Words::of(text).is_empty() && Words::of(text).all_in("end stop finish exit the")
+}
+
+pub fn only_marks_the_start(text: &str) -> bool {
+    !Words::of(text).is_empty() && Words::of(text).all_in("start begin here")
+}
+
 pub fn is_start_word(text: &str) -> bool {
     let words = Words::of(text);
     words.starts_with("start|begin") && (!is_specific(text) || text.contains(':'))
@@ -148,5 +170,5 @@ pub fn is_start_word(text: &str) -> bool {
 
 /// Whether a title says more than "Troubleshooting flowchart".
 pub fn is_specific(title: &str) -> bool {
-    !Words::of(title).all_in(GENERIC)
+    !Words::of(title).all_in(NO_SUBJECT)
 }

@@ -2,22 +2,21 @@
 
 use super::{
     amounts::{Amount, RATED},
-    stance::NEGATIONS,
+    stance::negates_at,
     tokens::Tokens,
     units::{Dimension, Unit},
 };
-use crate::interpret::english::statement::is_verb;
+use crate::interpret::english::statement::{AUXILIARIES, is_verb};
 use crate::interpret::english::words::sentences;
 use std::ops::Range;
 
 pub const SUBORDINATORS: &str = "when whenever while if after before once during until unless since that";
 /// With these, one value does not settle the question.
 const COMPOUNDS: &str = "and or but all both each every any either only what which how why where";
-const AUXILIARIES: &str = "is are was were do does did has have can will";
 pub const MEASURES: &str = "voltage current resistance power frequency temp temperature pressure speed level reading \
     value count charge usage load capacity health age time weight size space signal depth thickness gap humidity rpm";
 /// What follows these is the point of the question and not its scene.
-const LINKS: &str = "it there is are be been read reads reading show shows showing measure measures say says get \
+const BEFORE_A_CONDITION: &str = "it there is are be been read reads reading show shows showing measure measures say says get \
     see have has last lasts take takes drop drops fall falls rise rises go goes stay stays reach reaches still now \
     exactly estimated for";
 /// "Does it shake above 60 mph?" asks about shaking.
@@ -34,7 +33,7 @@ pub fn asking_sentence(question: &str) -> Option<Tokens> {
 pub fn is_sole_point(tokens: &Tokens, place: &Range<usize>) -> bool {
     let rest = || tokens.clause_before(place.start).chain(place.end..tokens.len());
     let mut main_clause_after = (place.end..tokens.len()).take_while(|&at| !tokens.is(at, SUBORDINATORS));
-    !rest().any(|at| tokens.is(at, COMPOUNDS) || tokens.is(at, NEGATIONS))
+    !rest().any(|at| tokens.is(at, COMPOUNDS) || negates_at(tokens, at))
         && !tokens.clause_before(place.start).any(|at| tokens.is(at, SUBORDINATORS))
         && !tokens.any_in(0..place.start, "and or but")
         && !main_clause_after.any(|at| tokens.is(at, AUXILIARIES))
@@ -47,7 +46,7 @@ pub fn condition(tokens: &Tokens) -> Option<Vec<Amount>> {
     let first = amounts.first()?;
     let (start, end) = (first.place.start, amounts.last()?.place.end);
     let before = |list| tokens.clause_before(start).any(|at| tokens.is(at, list));
-    let linked = tokens.follows(start, LINKS) || tokens.clause_before(start).next().is_none();
+    let linked = tokens.follows(start, BEFORE_A_CONDITION) || tokens.clause_before(start).next().is_none();
     let subject =
         tokens.follows(start.saturating_sub(1), "the your") && !tokens.word(start.wrapping_sub(1)).ends_with("ing");
     // A diagram's "Tank below 20%?" has no verb that the amount could set a scene for.

@@ -4,7 +4,7 @@ use super::{
     amounts::Amount,
     codes::error_codes,
     differences::is_direction,
-    tokens::{FILLERS, Tokens},
+    tokens::{AROUND_A_VALUE, Tokens},
     units::{SIZES, Unit},
 };
 use std::ops::Range;
@@ -57,7 +57,7 @@ pub(super) fn holds_only(message: &Tokens, places: &[Range<usize>]) -> bool {
     (0..message.len()).all(|at| {
         places.iter().any(|place| place.contains(&at))
             || !message.word(at).starts_with(char::is_alphanumeric)
-            || message.is(at, FILLERS)
+            || message.is(at, AROUND_A_VALUE)
             || (message.is(at, SIZES) || is_direction(message, at)) && places.iter().any(|place| place.end == at)
     })
 }

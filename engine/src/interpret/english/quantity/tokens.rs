@@ -10,7 +10,7 @@ const MAX_DIGITS: usize = 15;
 const CLAUSE_REACH: usize = 12;
 const CLAUSE_ENDS: &str = ", . ; : ! ? ( ) - but and so because though although";
 /// Words that a value may come with, and that say nothing of what it measures or when.
-pub const FILLERS: &str = "i id it its is are was were be would there theres that thats this the a an and or so at \
+pub const AROUND_A_VALUE: &str = "i id it its is are was were be would there theres that thats this the a an and or so at \
     now still just only exactly about around roughly approx approximately maybe probably perhaps like ish think guess \
     believe says say said reads read reading shows show showed showing shown get gets got getting see measured \
     measures yes yeah yep no nope not ok okay well um uh oh hmm wait sorry actually mean meant oops right currently \
@@ -120,7 +120,7 @@ impl Tokens {
 
     pub fn is_content(&self, at: usize) -> bool {
         let is_word = self.number(at).is_none() && self.word(at).starts_with(char::is_alphabetic);
-        is_word && !self.is(at, FILLERS) && !self.is(at, FUNCTION_WORDS)
+        is_word && !self.is(at, AROUND_A_VALUE) && !self.is(at, FUNCTION_WORDS)
     }
 
     /// The positions before `at` in its clause, nearest first.

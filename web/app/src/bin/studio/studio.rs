@@ -9,6 +9,7 @@ use faultfinder::{
 use faultfinder_app::{
     browser,
     chat::{self, Chat, Typing},
+    readers::Readers,
     site::Site,
 };
 use web_sys::File;
@@ -159,7 +160,7 @@ impl Studio {
             self.is_comparing = true;
             let (understanding, imported) = (understanding.clone(), self.reading.imported().clone());
             context.link().send_future(async move {
-                let findings = imported.alike_options(&understanding.models).await;
+                let findings = imported.alike_options(&Readers::without_larger(&understanding.models)).await;
                 Msg::Compared(imported, findings)
             });
         }
