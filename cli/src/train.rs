@@ -13,8 +13,8 @@ use faultfinder::{
     internal::{
         Device, Generator, LargerReader, Networks,
         train::{
-            Corpus, Journal, Lesson, ReaderData, Run, Transcript, Turns, read_answers, read_lines, train_generator,
-            train_intents, train_larger, train_reader, train_retriever, train_scorer, train_wording,
+            Corpus, Journal, Lesson, ReaderData, Run, Transcript, Turns, read_answers, read_lines, teach,
+            train_generator, train_intents, train_larger, train_reader, train_retriever, train_scorer, train_wording,
         },
     },
 };
@@ -51,6 +51,10 @@ pub struct Options {
     /// A reader's trained weights to go on from, with the examples in owners' words
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
+
+    /// Have the larger reader label this many more pairs for the small one to learn from
+    #[arg(long, value_name = "PAIRS", requires = "start")]
+    distil: Option<usize>,
 
     /// The preferred wordings, as JSON lines
     #[arg(long, value_name = "FILE", default_value = "models/wording.jsonl")]
@@ -148,7 +152,14 @@ fn understanding(options: &Options, store: &Store) -> Result<()> {
         options.make(SCORER_FILE, &SOURCES.encoder.pack_sha256, |run| train_scorer(&networks, &corpus, run))?;
     }
     if wants(Part::Reader) {
-        let train = |run: Run| block_on(train_reader(&networks, &data, start.as_deref(), run));
+        let mut distilled = Vec::new();
+        if let Some(count) = options.distil {
+            eprintln!("The larger reader labels {count} pairs");
+            let mut teacher = store.load_pretrained()?;
+            teacher.larger = Some(store.load_larger(Some(&options.out))?);
+            distilled = block_on(teach(&teacher, &data, count, options.seed))?;
+        }
+        let train = |run: Run| block_on(train_reader(&networks, &data, start.as_deref(), &distilled, run));
         options.make(READER_FILE, &SOURCES.nli.pack_sha256, train)?;
     }
     if wants(Part::Intents) {

@@ -21,7 +21,7 @@ const STEERING: &str = "Let's find the cause|Let's narrow it down|Let's work thr
     That sounds frustrating|That sounds worrying|Thanks for the details|Thanks for checking|Thanks for the correction|\
     Thanks|Got it|Okay|I see|Understood|No problem|Next question|here's what the guide says|Here's what the guide says|\
     that was the last check|You've said that|you've said that|You mentioned that|From what you said|from what you said|\
-    Since |since |So |, so |but I'd like to be sure|Please confirm|It sounds like|that I don't guess|\
+    Since |since |So |, so |\
     This rests on an answer that you weren't sure of. Check that before you spend money, and tell me if it doesn't help";
 const GRAMMAR: &str = "you your there is are was were do does did don doesn didn isn aren wasn weren hasn haven can won t no any some a an has have re ve";
 
@@ -66,14 +66,21 @@ impl Walk {
         trail.array_windows().map(answer).collect()
     }
 
-    /// Such a reply may only quote the pending node's own options, say one of them back, and sum up the answers.
+    /// Such a reply may only quote the pending question, the option that it proposes and an outcome, and sum up the answers.
     fn check_staying(&self, remarks: &[&str]) {
-        let quoted: Vec<&str> = remarks.iter().flat_map(|remark| remark.split(['“', '”']).skip(1).step_by(2)).collect();
-        let options = self.turn["options"].as_array().unwrap();
-        assert!(quoted.iter().all(|label| options.iter().any(|option| option["label"] == *label)), "{}", self.turn);
-        for (_, said_back) in remarks.iter().filter_map(|remark| remark.split_once("It sounds like ")) {
-            let proposed = [(self.node(&self.turn["node"]), quoted.clone())];
-            assert!(follows_from(said_back.split_once(", but I'd").unwrap().0, &proposed), "{said_back}");
+        let pending = self.node(&self.turn["node"]);
+        let proposed = self.turn["proposed"].as_u64().map(|option| &self.turn["options"][option as usize]["label"]);
+        let has = |field: &Value, part: &str| field.as_str().is_some_and(|text| text.contains(part));
+        for remark in remarks {
+            let remark = remark.split_once("There, “Yes” would mean").map_or(*remark, |(before, _)| before);
+            for quoted in remark.split("Here, “Yes” means").next().unwrap().split(['“', '”']).skip(1).step_by(2)
+            {
+                let mut outcomes = self.nodes.values().filter(|node| node["kind"] == "outcome");
+                let is_cause = remark.contains("next likeliest cause")
+                    && outcomes.any(|node| has(&node["title"], quoted) || has(&node["text"], quoted));
+                let is_proposed = proposed.is_some_and(|label| label == quoted);
+                assert!(is_proposed || is_cause || has(&pending["text"], quoted), "{quoted:?} in {}", self.turn);
+            }
         }
         let reply = self.turn["text"].as_str().unwrap();
         let summary = reply.split_once("Problem: ").map_or("", |(_, summary)| summary);

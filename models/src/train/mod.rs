@@ -9,6 +9,7 @@ mod owners;
 mod reader;
 mod scorer;
 mod syllabus;
+mod teacher;
 mod transcripts;
 mod wording;
 
@@ -20,6 +21,7 @@ pub use intents::{IntentLine, train_intents};
 pub use owners::{OwnerLine, read_lines};
 pub use reader::{ReaderData, train_larger, train_reader};
 pub use scorer::train_scorer;
+pub use teacher::teach;
 pub use transcripts::{Transcript, Turns};
 pub use wording::train_wording;
 

@@ -45,6 +45,15 @@ pub(super) fn split<T>(all: impl IntoIterator<Item = T>) -> [Vec<T>; 2] {
 type Meant<'a> = (&'a str, Option<usize>);
 
 impl OwnerLine {
+    /// All that the line's owners type.
+    pub(super) fn messages(&self) -> Vec<&String> {
+        match self {
+            Self::Answers { answers, open, .. } => answers.values().flatten().chain(open).collect(),
+            Self::Message { message, .. } => vec![message],
+            Self::Guide { covers, beside, .. } => covers.iter().chain(beside).collect(),
+        }
+    }
+
     /// The line's question as a node, and the replies to it.
     pub(super) fn replies(&self) -> Option<(Node, Vec<Meant<'_>>)> {
         let Self::Answers { question, statement, answers, open } = self else { return None };

@@ -3,12 +3,12 @@
 use burn::tensor::Tensor;
 use fastrand::Rng;
 use faultfinder_engine::{
-    ModelError, Pair,
+    Entailment, ModelError, Pair,
     interpret::vector::{best_first, normalized},
 };
 
 use super::{
-    answers::Answered,
+    answers::{Answered, Label},
     descent::{Descent, Run, SHARDS, cross_entropy, in_shards},
     examples::Corpus,
     owners::{OwnerLine, split},
@@ -40,6 +40,13 @@ struct Course<'a> {
     worded: fn(&Example) -> Option<&Pair>,
     /// With this, an epoch is all the owners' examples and this many of the others. Without, it is all the others.
     beside_owners: Option<usize>,
+    /// A teacher's verdicts, which every epoch has too.
+    distilled: &'a [(Pair, Entailment)],
+}
+
+/// The probabilities that a label stands for, in the order of the model's outputs.
+fn smoothed(label: Label) -> [f32; 3] {
+    [0, 1, 2].map(|each| f32::from(each == label as usize) * (1.0 - LABEL_SMOOTHING) + LABEL_SMOOTHING / 3.0)
 }
 
 fn for_small(example: &Example) -> Option<&Pair> {
@@ -56,6 +63,7 @@ pub async fn train_reader(
     networks: &Networks,
     data: &ReaderData<'_>,
     start: Option<&[u8]>,
+    distilled: &[(Pair, Entailment)],
     run: Run<'_>,
 ) -> Result<Vec<u8>, ModelError> {
     let nli = &networks.nli;
@@ -67,6 +75,7 @@ pub async fn train_reader(
         learning_rate: 1e-3,
         worded: for_small,
         beside_owners: None,
+        distilled,
     };
     let Some(start) = start else { return first.train(data, run).await };
     Course { steps: 440, beside_owners: Some(6500), ..first }.starting_from(start, &run)?.train(data, run).await
@@ -88,6 +97,7 @@ pub async fn train_larger(
         learning_rate: 8e-4,
         worded: for_larger,
         beside_owners: Some(3200),
+        distilled: &[],
     };
     let Some(start) = start else { return first.train(data, run).await };
     Course { steps: 680, learning_rate: 1.8e-3, ..first }.starting_from(start, &run)?.train(data, run).await
@@ -115,9 +125,11 @@ impl Course<'_> {
                 examples = random.choose_multiple(examples, others);
                 examples.extend(draw_owners(corpus, &taught, &mut random));
             }
-            let labelled =
-                self.tokenized(&examples)?.into_iter().map(|(tokens, example)| (tokens, example.label as usize));
-            let labelled: Vec<_> = labelled.collect();
+            let labelled = self.tokenized(&examples)?.into_iter().map(|(tokens, each)| (tokens, smoothed(each.label)));
+            let mut labelled: Vec<_> = labelled.collect();
+            for (pair, verdict) in self.distilled {
+                labelled.push((self.nli.tokenize(pair)?, [verdict.contradiction, verdict.entailment, verdict.neutral]));
+            }
             run.journal.note(&format!("An epoch of {} pairs", labelled.len()));
             shards.extend(in_shards(labelled, self.pairs_per_shard, &mut random)?);
         }
@@ -129,10 +141,7 @@ impl Course<'_> {
         let nli = self.nli;
         let mut weights = descent.minimize(&mut run, |weights, shard| {
             let inputs: Vec<&[u32]> = shards[shard].iter().map(|(tokens, _)| tokens.as_slice()).collect();
-            let target = |label: usize| {
-                [0, 1, 2].map(|each| f32::from(each == label) * (1.0 - LABEL_SMOOTHING) + LABEL_SMOOTHING / 3.0)
-            };
-            let targets = shards[shard].iter().flat_map(|&(_, label)| target(label)).collect();
+            let targets = shards[shard].iter().flat_map(|&(_, target)| target).collect();
             cross_entropy(nli.forward(&inputs, weights), targets, device)
         })?;
 
