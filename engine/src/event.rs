@@ -2,7 +2,7 @@
 
 use crate::{
     chart::{NodeIndex, Trail},
-    interpret::{Danger, Unreadable, english::quantity::Comparison},
+    interpret::{Danger, Unreadable, danger::Restraint, english::quantity::Comparison},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -12,8 +12,7 @@ pub struct Event {
     pub trail: Option<Trail>,
     /// Every danger that stands, the latest first.
     pub dangers: Vec<Danger>,
-    /// Those of them that the chart hasn't dealt with. They hold back its steps, and any advice that allows driving or use.
-    pub unhandled: Vec<Danger>,
+    pub restraint: Restraint,
     pub manner: Manner,
 }
 

@@ -8,19 +8,21 @@ use crate::{
     event::{Manner, Reply},
     interpret::{
         Danger, Intent, Intents, Interpretation,
-        danger::{affirmed, holds_back, holds_back_entry, is_grave},
+        danger::{Restraint, affirmed, holds_back_entry, is_grave},
     },
 };
 
-/// The likeliest danger counts from this probability on, since a needless warning costs less than a missing one…
-const REPORTED: f32 = 0.5;
-/// …and any other in the same message from this one on.
+/// The likeliest danger counts once it is this probable that there is any. A needless warning costs less than a missing one.
+const REPORTED: f32 = 0.45;
+/// Any other in the same message counts from this probability on.
 const ALSO_REPORTED: f32 = 0.9;
 
 /// A danger that a typed message reported.
 #[derive(Debug, Clone)]
 pub struct Alarm {
     pub danger: Danger,
+    /// It was part of the problem's description.
+    pub is_symptom: bool,
     /// Where the conversation stood before it was diverted. Withdrawing leads back there.
     pub diverted_from: Option<Rc<Place>>,
 }
@@ -28,7 +30,11 @@ pub struct Alarm {
 /// The dangers that a message reports, the likeliest first.
 pub fn reported(intents: &Intents) -> Vec<Danger> {
     let probability = |danger: &Danger| intents[Intent::Reports(*danger)];
-    let mut dangers: Vec<Danger> = Danger::ALL.into_iter().filter(|danger| probability(danger) >= REPORTED).collect();
+    // The model may be sure of a danger, and torn between its kinds.
+    if 1.0 - Danger::ALL.iter().map(|danger| 1.0 - probability(danger)).product::<f32>() < REPORTED {
+        return Vec::new();
+    }
+    let mut dangers = Danger::ALL.to_vec();
     dangers.sort_by(|a, b| probability(b).total_cmp(&probability(a)));
     let others = dangers.iter().skip(1).take_while(|danger| probability(danger) >= ALSO_REPORTED).count();
     dangers.truncate(1 + others);
@@ -78,6 +84,11 @@ impl State {
             .collect()
     }
 
+    pub fn restraint(&self) -> Restraint {
+        let unhandled = self.alarms.iter().filter(|alarm| self.step_affirming(alarm.danger).is_none());
+        unhandled.map(|alarm| Restraint::by(alarm.danger, alarm.is_symptom)).max().unwrap_or_default()
+    }
+
     fn affirmed(&self) -> &[(usize, Danger)] {
         self.place.as_ref().map_or(&[], |place| &place.affirmed)
     }
@@ -107,7 +118,7 @@ impl State {
                 None if is_denied => {
                     self.alarms.retain(|alarm| alarm.danger != danger || alarm.diverted_from.is_some())
                 }
-                None if !is_reported => self.alarms.push(Alarm { danger, diverted_from: None }),
+                None if !is_reported => self.alarms.push(Alarm { danger, is_symptom: false, diverted_from: None }),
                 None => {}
             }
         }
@@ -121,7 +132,7 @@ impl State {
 
     /// Diverts to the chart's outcome for a danger, or else holds back what mustn't be said beside it.
     pub(super) fn heed_dangers(&mut self, charts: &[Chart], reply: Reply, is_new: bool, manner: &mut Manner) -> Reply {
-        let (dangers, unhandled) = (self.dangers(), self.unhandled());
+        let (dangers, restraint) = (self.dangers(), self.restraint());
         let Some(place) = self.place.as_mut().filter(|_| !dangers.is_empty() && self.offered.is_empty()) else {
             return reply;
         };
@@ -138,11 +149,13 @@ impl State {
         let is_allowed = |entry: &usize| !holds_back_entry(&dangers, &chart.faqs[*entry]);
         manner.aside = manner.aside.filter(is_allowed);
         match reply {
-            _ if is_new && manner.answered.is_none() && !(manner.opens && unhandled.is_empty()) => Reply::Danger,
+            _ if is_new && manner.answered.is_none() && !(manner.opens && restraint == Restraint::Nothing) => {
+                Reply::Danger
+            }
             Reply::Solved => Reply::Danger,
             Reply::Faq(entry) if !is_allowed(&entry) => Reply::Withheld,
             Reply::Faq(_) | Reply::Person | Reply::Danger | Reply::Unreadable(_) => reply,
-            _ if holds_back(&unhandled, &chart.nodes[place.trail.node]) => Reply::Withheld,
+            _ if restraint.holds_back(&chart.nodes[place.trail.node]) => Reply::Withheld,
             _ => reply,
         }
     }

@@ -9,10 +9,7 @@ use super::{
 use crate::{
     chart::{Basis, Chart, Kind},
     event::Reply,
-    interpret::{
-        ChartReading, Correction, Intent, Interpretation, Stage,
-        danger::{affirmed, holds_back},
-    },
+    interpret::{ChartReading, Correction, Intent, Interpretation, Stage, danger::affirmed},
 };
 
 /// Below this, no option is worth confirming: the message is about something else.
@@ -180,7 +177,7 @@ impl InChart<'_> {
         let is_sure = |&(branch, probability): &(usize, f32)| {
             probability >= needed_to_follow(self.chart, self.place.trail.node, branch)
         };
-        let is_held_back = holds_back(&self.policy.state.unhandled(), &self.chart.nodes[self.place.trail.node]);
+        let is_held_back = self.policy.state.restraint().holds_back(&self.chart.nodes[self.place.trail.node]);
         self.policy.message.here.answer.best().filter(|best| is_sure(best) && !self.is_partial() && !is_held_back)
     }
 

@@ -1,14 +1,14 @@
 //! The state of a conversation, and what each decision does to it.
 
 use super::{
-    danger::Alarm,
+    danger::{Alarm, reported},
     place::{Place, Proposal},
     policy::{Decision, aside, asks},
 };
 use crate::{
     chart::Chart,
     event::{Event, Manner, Reply},
-    interpret::{Interpretation, Problem, danger::holds_back},
+    interpret::{Interpretation, Problem},
 };
 
 #[derive(Debug, Clone, Default)]
@@ -25,7 +25,7 @@ impl State {
     /// The reply that shows this state when no move led to it.
     pub fn plain_reply(&self, charts: &[Chart]) -> Reply {
         match self.place.as_ref().filter(|_| self.offered.is_empty()) {
-            Some(Place { trail, .. }) if holds_back(&self.unhandled(), &charts[trail.chart].nodes[trail.node]) => {
+            Some(Place { trail, .. }) if self.restraint().holds_back(&charts[trail.chart].nodes[trail.node]) => {
                 Reply::Withheld
             }
             Some(_) => Reply::Node,
@@ -51,7 +51,11 @@ impl State {
     pub fn after(&self, charts: &[Chart], decision: Decision, message: Option<&Interpretation>) -> (Self, Event) {
         let mut next = Self { offered: Vec::new(), ..self.clone() };
         let new_dangers = message.map(|message| self.new_dangers(message)).unwrap_or_default();
-        next.alarms.extend(new_dangers.iter().rev().map(|&danger| Alarm { danger, diverted_from: None }));
+        let is_symptom = self.place.is_none() || message.is_some_and(|message| message.here.opens);
+        next.alarms.extend(new_dangers.iter().rev().map(|&danger| Alarm { danger, is_symptom, diverted_from: None }));
+        // A symptom that is reported again is happening now.
+        let again = message.filter(|_| !is_symptom).map(|message| reported(&message.intents)).unwrap_or_default();
+        next.alarms.iter_mut().for_each(|alarm| alarm.is_symptom &= !again.contains(&alarm.danger));
         let mut manner = Manner { is_typed: message.is_some(), asks: message.is_some_and(asks), ..Manner::default() };
         let problems = message.map_or(&[][..], |message| &message.problems);
         let opened = |problem: &Problem| {
@@ -95,7 +99,7 @@ impl State {
     /// The event that shows this state with that reply.
     pub fn event(&self, reply: Reply, manner: Manner) -> Event {
         let trail = self.place.as_ref().filter(|_| self.offered.is_empty()).map(|place| place.trail.clone());
-        Event { reply, trail, dangers: self.dangers(), unhandled: self.unhandled(), manner }
+        Event { reply, trail, dangers: self.dangers(), restraint: self.restraint(), manner }
     }
 
     /// Puts every chart on the buttons.

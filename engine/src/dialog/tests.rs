@@ -272,6 +272,28 @@ fn a_danger_without_an_outcome_keeps_the_place_and_holds_back_steps_and_leave_to
 }
 
 #[test]
+fn a_danger_in_the_description_allows_the_diagnosis_unless_a_repair_could_set_it_off() {
+    const FIRE: Intent = Reports(Danger::Fire);
+    let described = |danger| Talk::at(AT_LIGHTS).say(doing([danger]).with(|here| here.opens = true));
+    described(FIRE).say(answering(&[0.99, 0.0])).is(Reply::Node, "starter");
+    described(FIRE).say(answering(&[0.0, 0.99])).is(Reply::Withheld, "jump");
+    described(SHOCK).say(answering(&[0.99, 0.0])).is(Reply::Withheld, "starter");
+    // Reported later, it is no symptom but an emergency.
+    described(FIRE).say(doing([FIRE])).say(answering(&[0.99, 0.0])).is(Reply::Withheld, "starter");
+    Talk::at(AT_LIGHTS).say(doing([FIRE])).say(answering(&[0.99, 0.0])).is(Reply::Withheld, "starter");
+}
+
+#[test]
+fn doubts_about_several_kinds_of_danger_add_up() {
+    let dangers = |intents: &[Intent]| {
+        let message = Interpretation { intents: Intents::of(intents.iter().copied(), 0.3), ..doing([]) };
+        Talk::at(AT_LIGHTS).say(message).state.dangers()
+    };
+    assert_eq!(dangers(&[SHOCK]), []);
+    assert_eq!(dangers(&[SHOCK, Reports(Danger::Injury)]), [Danger::Shock]);
+}
+
+#[test]
 fn a_button_that_affirms_a_danger_sets_it_and_changing_that_answer_withdraws_it() {
     let affirmed = Talk::at(&[YES]);
     assert_eq!(affirmed.state.dangers(), [Danger::Fuel]);

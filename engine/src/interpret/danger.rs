@@ -54,6 +54,11 @@ impl Danger {
     pub(crate) fn ends_when_parked(self) -> bool {
         matches!(self, Self::Brakes | Self::Control)
     }
+
+    /// Whether a spark, a running engine or a touch can turn it into an accident.
+    fn is_set_off_by_work(self) -> bool {
+        matches!(self, Self::Fuel | Self::Gas | Self::Fumes | Self::Battery | Self::Shock)
+    }
 }
 
 /// The dangers that an option stands for, as "Yes" does after "Is there smoke?".
@@ -93,12 +98,31 @@ pub fn holds_back_entry(dangers: &[Danger], entry: &Faq) -> bool {
     dangers.iter().any(|danger| advice::allows_use(&entry.answer) || is_procedure && !danger.ends_when_parked())
 }
 
-/// Whether these dangers, which the chart hasn't dealt with, keep the node from being given.
-pub fn holds_back(dangers: &[Danger], node: &Node) -> bool {
-    // Repair advice on a parked car's brakes harms nobody. Beside a fire, anything but "stop" may.
-    let is_harmless = || {
-        (dangers.iter().all(|danger| danger.ends_when_parked()) || advice::says_to_stop(&node.text))
-            && !advice::allows_use(&node.text)
-    };
-    !dangers.is_empty() && (node.kind == Kind::Step || node.kind == Kind::Outcome && !is_harmless())
+/// How much is held back by the dangers that the chart hasn't dealt with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Restraint {
+    #[default]
+    Nothing,
+    /// Steps, and any advice that allows driving or use. A diagnosis may still be given.
+    Steps,
+    /// Also every outcome that doesn't say to stop.
+    Repairs,
+}
+
+impl Restraint {
+    /// `is_symptom`: the danger was part of the problem's description, so its cause is what the user came to find.
+    pub fn by(danger: Danger, is_symptom: bool) -> Self {
+        let allows_diagnosis = danger.ends_when_parked() || is_symptom && !danger.is_set_off_by_work();
+        if allows_diagnosis { Self::Steps } else { Self::Repairs }
+    }
+
+    pub fn holds_back(self, node: &Node) -> bool {
+        match node.kind {
+            _ if self == Self::Nothing => false,
+            Kind::Outcome => {
+                advice::allows_use(&node.text) || self == Self::Repairs && !advice::says_to_stop(&node.text)
+            }
+            kind => kind == Kind::Step,
+        }
+    }
 }

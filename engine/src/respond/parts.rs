@@ -9,7 +9,7 @@ use super::{
 use crate::{
     chart::{Basis, Chart, Contact, Kind, Link, Node, NodeIndex, Picture},
     event::{Event, Reply},
-    interpret::{danger::holds_back, english::words::gist},
+    interpret::{danger::Restraint, english::words::gist},
 };
 
 /// Before a chart is selected, the charts' own contacts are given if there are no more than this many.
@@ -163,7 +163,9 @@ pub fn entry(event: &Event) -> Option<usize> {
     match event.reply {
         Reply::Faq(entry) => Some(entry),
         // Help with a step is as much a step as the step itself.
-        Reply::StepPending(entry) | Reply::StepRefused(entry) => entry.filter(|_| event.unhandled.is_empty()),
+        Reply::StepPending(entry) | Reply::StepRefused(entry) => {
+            entry.filter(|_| event.restraint == Restraint::Nothing)
+        }
         reply => event.manner.aside.filter(|_| reply.arrives()),
     }
 }
@@ -193,7 +195,7 @@ fn on_the_way(scene: &Scene, event: &Event) -> Vec<Part> {
             (Some(answer), Some(Part::Given(given))) => given.push(answer),
             (Some(answer), _) => parts.push(Part::Given(vec![answer])),
             // A note may be an instruction.
-            (None, _) if node.kind == Kind::Note && event.unhandled.is_empty() => {
+            (None, _) if node.kind == Kind::Note && event.restraint == Restraint::Nothing => {
                 parts.extend([Part::Remark(node.text.clone())].into_iter().chain(attachments(node)));
             }
             (None, _) => {}
@@ -207,11 +209,11 @@ fn pending(scene: &Scene, event: &Event) -> Vec<Part> {
     let node = scene.node();
     let is_over = matches!(event.reply, Reply::NoBranch | Reply::Goodbye | Reply::Solved);
     let part = match node.kind {
-        _ if is_over || holds_back(&event.unhandled, node) => return Vec::new(),
+        _ if is_over || event.restraint.holds_back(node) => return Vec::new(),
         Kind::Outcome if !event.reply.arrives() => return Vec::new(),
         Kind::Outcome => Part::Outcome { title: node.extras.title.clone(), text: node.text.clone() },
         // "Switch it on. Does it light up?" opens with a step, which a danger holds back.
-        _ if !event.unhandled.is_empty() => Part::Prompt(gist(&node.text).to_owned()),
+        _ if event.restraint != Restraint::Nothing => Part::Prompt(gist(&node.text).to_owned()),
         _ => Part::Prompt(node.text.clone()),
     };
     [part].into_iter().chain(attachments(node)).collect()

@@ -2,9 +2,12 @@
 
 use super::Responder;
 use crate::{
+    chart::Kind,
     event::{Event, Reply},
-    interpret::{Danger, danger::holds_back},
+    interpret::{Danger, danger::Restraint},
 };
+
+const SAFETY_BEFORE_REPAIR: &str = "Start no repair until it is safe to do so.";
 
 impl Danger {
     /// A few words for a heading.
@@ -91,12 +94,14 @@ impl Responder<'_> {
     pub fn warning(self, event: &Event) -> Option<String> {
         let mut lines: Vec<&str> = event.dangers.iter().map(|danger| danger.warning()).collect();
         if let Some(scene) = self.scene(event).filter(|_| !matches!(event.reply, Reply::Goodbye | Reply::Solved)) {
+            let is_diagnosis = scene.node().kind == Kind::Outcome && !event.restraint.holds_back(scene.node());
+            lines.extend((is_diagnosis && event.restraint == Restraint::Steps).then_some(SAFETY_BEFORE_REPAIR));
             // A question's safety note holds even when the question is passed over.
             let passed = scene.on_the_way().filter(|_| event.reply.arrives()).map(|step| scene.trail.passed[step].node);
             let nodes = passed.chain([scene.trail.node]).map(|node| &scene.chart.nodes[node]);
             // A note on how to start the engine safely has no place beside a warning to leave it off.
             let shown = nodes.filter(|node| {
-                event.unhandled.is_empty() || node.branches.is_empty() && !holds_back(&event.unhandled, node)
+                event.restraint == Restraint::Nothing || node.branches.is_empty() && !event.restraint.holds_back(node)
             });
             lines.extend(shown.filter_map(|node| node.extras.safety.as_deref()));
         }

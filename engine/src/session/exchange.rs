@@ -5,7 +5,6 @@ use crate::{
     chart::Chart,
     dialog::{Belief, State},
     event::{Event, Manner, Reply},
-    interpret::danger::holds_back,
     respond::{Draft, Why},
 };
 
@@ -61,7 +60,7 @@ impl Exchange {
                 let chart = &charts[trail.chart];
                 turn.trail = trail.nodes().map(|node| chart.nodes[node].id.clone()).collect();
                 turn.answers = catalogue.responder().answers(&event);
-                if !holds_back(&event.unhandled, &chart.nodes[trail.node]) {
+                if !event.restraint.holds_back(&chart.nodes[trail.node]) {
                     turn.options = buttons(chart, trail.node);
                 }
             }

@@ -52,6 +52,7 @@ struct SavedExchange {
 #[derive(Serialize, Deserialize)]
 struct SavedAlarm {
     danger: Danger,
+    is_symptom: bool,
     diverted_from: Option<SavedPlace>,
 }
 
@@ -128,6 +129,7 @@ impl SavedExchange {
         let (state, whole) = (&exchange.state, |place: &Place| SavedPlace::of(place, None, catalogue));
         let alarm = |alarm: &Alarm| SavedAlarm {
             danger: alarm.danger,
+            is_symptom: alarm.is_symptom,
             diverted_from: alarm.diverted_from.as_deref().map(whole),
         };
         Self {
@@ -146,6 +148,7 @@ impl SavedExchange {
         let unchanged = |saved: &SavedPlace| saved.unchanged(catalogue, &Retracer::new(catalogue).retrace(saved)?);
         let alarm = |saved: &SavedAlarm| Alarm {
             danger: saved.danger,
+            is_symptom: saved.is_symptom,
             diverted_from: saved.diverted_from.as_ref().and_then(unchanged).map(Rc::new),
         };
         let place = self.place.as_ref().map(|saved| saved.unchanged(catalogue, retraced?));
