@@ -48,7 +48,7 @@ pub struct Options {
     #[arg(long, value_name = "DIR", default_value = "models/examples")]
     examples: PathBuf,
 
-    /// A reader's trained weights to go on from, with the examples in owners' words
+    /// A reader's or the intent model's trained weights to go on from, with the examples in owners' words
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
 
@@ -164,7 +164,7 @@ fn understanding(options: &Options, store: &Store) -> Result<()> {
     }
     if wants(Part::Intents) {
         let lines = json_lines(&options.examples.join("intents"))?;
-        let train = |run: Run| block_on(train_intents(&networks, &encoder, &lines, &data, run));
+        let train = |run: Run| block_on(train_intents(&networks, &encoder, &lines, &data, start.as_deref(), run));
         options.make(INTENTS_FILE, &SOURCES.nli.pack_sha256, train)?;
     }
     if wants(Part::Larger) {

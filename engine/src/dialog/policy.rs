@@ -9,7 +9,7 @@ use super::{
 use crate::{
     chart::{Basis, Chart, Kind},
     event::Reply,
-    interpret::{ChartReading, Correction, Intent, Interpretation, Stage, danger::affirmed},
+    interpret::{ChartReading, Correction, Intent, Interpretation, Stage, danger::is_alarming},
 };
 
 /// Below this, no option is worth confirming: the message is about something else.
@@ -102,7 +102,7 @@ impl Policy<'_> {
             Some(place) => {
                 let (chart, node) = (&self.charts[place.trail.chart], place.trail.node);
                 let answer = InChart { policy: *self, chart, place }.answer();
-                let affirming = answer.filter(|&(branch, _)| !affirmed(chart, node, branch).is_empty());
+                let affirming = answer.filter(|&(branch, _)| is_alarming(chart, node, branch));
                 affirming.map(|(branch, certainty)| Decision::Follow { branch, basis: Basis::Answered, certainty })
             }
         };

@@ -1,7 +1,7 @@
 //! Puts the readers' findings on one message together.
 
 use super::{
-    ChartReading, Intent, Intents, Interpretation, Problem, Reading, Told,
+    ChartReading, Intent, Intents, Interpretation, Problem, Told,
     content::{ContentScorer, History, Utterance},
     correction,
     embeddings::Embeddings,
@@ -224,11 +224,14 @@ impl<M: Models> Interpreter<'_, M> {
         let check = &chart.nodes[node];
         if chart.nodes[trail.node].kind == Kind::Step && check.kind.asks() && message.stock.is_none() {
             // Only a report of the result replies to the check. "Done, the plug is in" just says what was done.
-            let reading = match reader.result() {
-                Some(_) => reader.read(check, &message.without_leading_answer()).await?,
-                None => Reading::default(),
+            let by_result = match reader.result() {
+                Some((is_gone, probability)) => {
+                    let best = reader.read(check, &message.without_leading_answer()).await?.best();
+                    best.filter(|&(branch, _)| question::can_mean(check, branch, is_gone))
+                        .map(|(branch, certainty)| Told { node, branch, certainty: certainty.min(probability) })
+                }
+                None => None,
             };
-            let by_result = reading.best().map(|(branch, certainty)| Told { node, branch, certainty });
             here.result = match by_result {
                 None if !trail.has_passed(node) => {
                     told::read(chart, &[node], message, self.embeddings, self.models).await?.pop()

@@ -9,8 +9,12 @@ use crate::chart::{Chart, Faq, Kind, Node};
 
 /// The small reader's verdict stands alone from this probability on.
 const SMALL_IS_SURE: f32 = 0.975;
-/// The powers to which the small and the larger reader's probabilities are raised in their product.
+/// If the small reader finds this likely that a message leaves a question open, the larger one isn't asked.
+const PLAINLY_OPEN: f32 = 0.85;
+/// The powers to which the small and the larger reader's probabilities are raised in their product…
 const SHARES: [f32; 2] = [0.3, 0.9];
+/// …and the same for a question that wasn't asked, where the larger one is quick to jump to conclusions.
+const UNASKED_SHARES: [f32; 2] = [0.5, 0.5];
 /// The larger reader gets a question whole up to this many bytes, and otherwise only the sentence that asks.
 const LONGEST_QUESTION: usize = 120;
 
@@ -93,28 +97,36 @@ fn counted(verdicts: Vec<Entailment>, pairs: &[Pair]) -> Result<Vec<Entailment>,
     }
 }
 
-/// The small reader's verdicts, joined with the larger one's wherever `needs_both` says so.
+/// Whether the user was asked the question that a message is read against.
+#[derive(Clone, Copy)]
+pub enum Question {
+    Asked,
+    Unasked,
+}
+
+/// The small reader's verdicts, joined with the larger one's wherever those could matter.
 pub async fn settle(
     queries: &[Query],
-    needs_both: impl Fn(&Entailment) -> bool,
+    question: Question,
     models: &impl Models,
 ) -> Result<Vec<Entailment>, ModelError> {
+    let (needs_both, shares): (fn(&Entailment) -> bool, _) = match question {
+        Question::Asked => (|small| small.entailment.max(small.contradiction) < SMALL_IS_SURE, SHARES),
+        // Passing over a question is never left to the small reader alone.
+        Question::Unasked => (|small| small.neutral < PLAINLY_OPEN, UNASKED_SHARES),
+    };
     let mut verdicts = judge(&Vec::from_iter(queries.iter().map(|query| query.small.clone())), models).await?;
     let open: Vec<usize> = (0..queries.len()).filter(|&index| needs_both(&verdicts[index])).collect();
     let pairs: Vec<Pair> = open.iter().map(|&index| queries[index].larger.clone()).collect();
     for (index, larger) in open.into_iter().zip(reconsider(&pairs, models).await?.unwrap_or_default()) {
-        verdicts[index] = joined(verdicts[index], larger);
+        verdicts[index] = joined(verdicts[index], larger, shares);
     }
     Ok(verdicts)
 }
 
-pub fn is_doubtful(verdict: &Entailment) -> bool {
-    verdict.entailment.max(verdict.contradiction) < SMALL_IS_SURE
-}
-
-fn joined(small: Entailment, larger: Entailment) -> Entailment {
+fn joined(small: Entailment, larger: Entailment, shares: [f32; 2]) -> Entailment {
     let [small, larger] = [small, larger].map(|each| [each.entailment, each.contradiction, each.neutral]);
-    let all = normalized((0..3).map(|at| small[at].powf(SHARES[0]) * larger[at].powf(SHARES[1])).collect());
+    let all = normalized((0..3).map(|at| small[at].powf(shares[0]) * larger[at].powf(shares[1])).collect());
     Entailment { entailment: all[0], contradiction: all[1], neutral: all[2] }
 }
 

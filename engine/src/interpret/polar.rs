@@ -12,7 +12,7 @@ use super::{
     },
     message::Message,
     models::{ModelError, Models},
-    pairs::{answered, answering, is_doubtful, log_odds, settle},
+    pairs::{Question, answered, answering, log_odds, settle},
     reading::{EXPLICIT, TO_CONFIRM},
     vector::{probabilities_beside, similarity},
 };
@@ -37,7 +37,7 @@ pub async fn read(node: &Node, message: &Message, models: &impl Models) -> Resul
         Some(Stock::NoneOfThem) | None => {}
         Some(_) => return Ok([0.0; 2]),
     }
-    let verdict = settle(&[answering(&node.text, &message.text, &yes_claim(node))], is_doubtful, models).await?[0];
+    let verdict = settle(&[answering(&node.text, &message.text, &yes_claim(node))], Question::Asked, models).await?[0];
     let mut sides = [verdict.entailment, verdict.contradiction];
     if question::is_negative(node) {
         return Ok(sides);
@@ -72,7 +72,7 @@ pub async fn read_with_details(
         .unzip();
 
     let mut evidence = vec![0.0; node.branches.len()];
-    for (option, verdict) in detailed.into_iter().zip(settle(&queries, is_doubtful, models).await?) {
+    for (option, verdict) in detailed.into_iter().zip(settle(&queries, Question::Asked, models).await?) {
         evidence[option] = log_odds(verdict.entailment) - NEUTRAL_DETAIL;
     }
     let near = |option: usize| similarity(&embeddings.of(&node.branches[option].label), &message.embedding);

@@ -16,6 +16,8 @@ const EVEN_FIT: f32 = 0.31;
 const FIT_WEIGHT: f32 = 40.0;
 /// The shares that similarity and the larger reader have in the log-odds, once that reader is there.
 const SHARES: [f32; 2] = [0.3, 1.0];
+/// What is then added to the log-odds.
+const OFFSET: f32 = 0.0;
 /// With fewer examples to be near to, a chart fits by about this much less.
 const LACK_OF_EXAMPLES: f32 = 0.05;
 const ENOUGH_EXAMPLES: usize = 3;
@@ -68,7 +70,7 @@ pub(super) async fn likeliest(
         None => by_fit.map(f32::exp).collect(),
         Some(verdicts) => by_fit
             .zip(verdicts)
-            .map(|(fit, each)| (SHARES[0] * fit + SHARES[1] * log_odds(each.entailment)).exp())
+            .map(|(fit, each)| (OFFSET + SHARES[0] * fit + SHARES[1] * log_odds(each.entailment)).exp())
             .collect(),
     };
     let probabilities = probabilities_beside(odds, 1.0);

@@ -9,8 +9,8 @@ use super::{
         statement::yes_claim,
     },
     message::Message,
-    models::{Entailment, ModelError, Models},
-    pairs::{claim, settle, telling},
+    models::{ModelError, Models},
+    pairs::{Question, claim, settle, telling},
     value::{Measure, has_value_for, measure},
     vector::{best_first, similarity},
 };
@@ -20,8 +20,6 @@ use crate::chart::{Chart, Kind, Node, NodeIndex};
 pub const ON_SUBJECT: f32 = 0.25;
 /// Each step on the way to a question counts as this much less similarity, since the user may never get there.
 const COST_OF_A_STEP: f32 = 0.04;
-/// If the small reader finds this likely that a message leaves a question open, the larger one isn't asked.
-const PLAINLY_OPEN: f32 = 0.85;
 /// For what is told in the chart's own terms. It is short of what a safety question takes.
 pub const PLAINLY_TOLD: f32 = 0.96;
 /// A reading that is less certain gains nothing from the next question's.
@@ -82,11 +80,6 @@ fn corroborated(chart: &Chart, told: Vec<Told>) -> Vec<Told> {
     told.iter().map(borne_out).collect()
 }
 
-/// Passing over a question is never left to the small reader alone, since the user wasn't asked.
-fn may_settle(verdict: &Entailment) -> bool {
-    verdict.neutral < PLAINLY_OPEN
-}
-
 /// Those of `nodes` that a yes or a no settles, in one batch.
 async fn by_side(
     chart: &Chart,
@@ -96,7 +89,7 @@ async fn by_side(
 ) -> Result<Vec<Told>, ModelError> {
     let polar: Vec<_> = nodes.iter().filter_map(|&node| Some((node, Sides::of(&chart.nodes[node])?))).collect();
     let queries: Vec<_> = polar.iter().map(|&(node, _)| telling(text, &yes_claim(&chart.nodes[node])).into()).collect();
-    let verdicts = settle(&queries, may_settle, models).await?;
+    let verdicts = settle(&queries, Question::Unasked, models).await?;
     let told = polar.into_iter().zip(verdicts).filter_map(|((node, sides), verdict)| {
         let is_yes = verdict.entailment >= verdict.contradiction;
         // "No smoke" leaves "Is there smoke or a burning smell?" open.
@@ -125,7 +118,7 @@ async fn by_options(
     let claims =
         options.iter().flat_map(|(node, options)| options.iter().map(|&option| claim(&chart.nodes[*node], option)));
     let queries: Vec<_> = claims.map(|claim| telling(text, &claim).into()).collect();
-    let mut verdicts = settle(&queries, may_settle, models).await?.into_iter();
+    let mut verdicts = settle(&queries, Question::Unasked, models).await?.into_iter();
     let told = options.into_iter().filter_map(|(node, options)| {
         let certainties: Vec<f32> = verdicts.by_ref().take(options.len()).map(|verdict| verdict.entailment).collect();
         let ranked = best_first(&certainties);

@@ -9,7 +9,7 @@ use super::{
     },
     message::Message,
     models::{ModelError, Models},
-    pairs::{Query, answered, answering, is_doubtful, settle, telling},
+    pairs::{Query, Question, answered, answering, settle, telling},
 };
 use crate::chart::{Kind, Node};
 
@@ -83,7 +83,7 @@ pub async fn measure(
     if !(is_reply && is_only_a_value(&text)) {
         let values = gauge.scale.values(&text, is_reply);
         let queries: Vec<_> = values.iter().map(|stated| gauge.query(node, &text, &stated.value, is_reply)).collect();
-        let verdicts = settle(&queries, is_doubtful, models).await?;
+        let verdicts = settle(&queries, Question::Asked, models).await?;
         let (relevant, others): (Vec<_>, Vec<_>) =
             values.into_iter().zip(verdicts).partition(|(_, verdict)| verdict.entailment >= MEASURES_IT);
         for (other, _) in

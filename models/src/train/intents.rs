@@ -21,7 +21,7 @@ use super::{
     reader::ReaderData,
     syllabus::mistyped,
 };
-use crate::networks::{Networks, Precision, intents};
+use crate::networks::{Networks, Precision, intents, trained::Trained};
 
 const STEPS: usize = 1300;
 const TEXTS_PER_SHARD: usize = 16;
@@ -53,6 +53,9 @@ pub struct IntentLine {
     /// The step that they follow.
     prompt: Option<String>,
     intents: Vec<Intent>,
+    /// Only their dangers were labelled.
+    #[serde(default)]
+    dangers_only: bool,
     texts: Vec<String>,
 }
 
@@ -83,12 +86,14 @@ struct Example {
     targets: Vec<Option<bool>>,
 }
 
-/// Returns the file of weights. `networks` must be as published. `encoder` is the same, on the faster kernels.
+/// Returns the file of weights. With `start`, such a file, it goes on from there. `networks` must be as published.
+/// `encoder` is the same, on the faster kernels.
 pub async fn train_intents(
     networks: &Networks,
     encoder: &impl Models,
     lines: &[IntentLine],
     data: &ReaderData<'_>,
+    start: Option<&[u8]>,
     mut run: Run<'_>,
 ) -> Result<Vec<u8>, ModelError> {
     let (steps, device, mut random) = (run.steps.unwrap_or(STEPS), &networks.device, Rng::with_seed(run.seed));
@@ -118,7 +123,8 @@ pub async fn train_intents(
         intents::forward(&networks.nli, &inputs, embeddings, weights)
     };
     let layout = intents::layout(&networks.nli);
-    let descent = Descent { layout, start: None, device, steps, learning_rate: LEARNING_RATE, weight_decay: 0.01 };
+    let start = start.map(|file| Trained::load(file, run.base_sha256, &layout, device)).transpose()?;
+    let descent = Descent { layout, start, device, steps, learning_rate: LEARNING_RATE, weight_decay: 0.01 };
     let weights = descent.minimize(&mut run, |weights, shard| {
         let shard = &shards[shard];
         let where_it = |holds: bool| {
@@ -162,12 +168,13 @@ fn report(checks: &[(Vec<u32>, Example)], logits: &[f32], run: &mut Run) {
 impl IntentLine {
     fn messages(&self) -> impl Iterator<Item = Labelled<'_>> {
         let (at, prompt) = (self.at, self.prompt.as_deref());
+        let is_unknown = |intent: &Intent| self.dangers_only && !matches!(intent, Intent::Reports(_));
         self.texts.iter().map(move |text| Labelled {
             text,
             at,
             prompt,
             holds: self.intents.clone(),
-            unknown: Vec::new(),
+            unknown: Intent::all().filter(is_unknown).collect(),
         })
     }
 }

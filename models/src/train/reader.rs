@@ -40,6 +40,8 @@ struct Course<'a> {
     worded: fn(&Example) -> Option<&Pair>,
     /// With this, an epoch is all the owners' examples and this many of the others. Without, it is all the others.
     beside_owners: Option<usize>,
+    /// How many more of the others it then has on what a message tells. Most of those teach that it tells nothing.
+    more_telling: usize,
     /// A teacher's verdicts, which every epoch has too.
     distilled: &'a [(Pair, Entailment)],
 }
@@ -75,6 +77,7 @@ pub async fn train_reader(
         learning_rate: 1e-3,
         worded: for_small,
         beside_owners: None,
+        more_telling: 0,
         distilled,
     };
     let Some(start) = start else { return first.train(data, run).await };
@@ -96,11 +99,12 @@ pub async fn train_larger(
         pairs_per_shard: 12,
         learning_rate: 8e-4,
         worded: for_larger,
-        beside_owners: Some(3200),
+        beside_owners: Some(1200),
+        more_telling: 3600,
         distilled: &[],
     };
     let Some(start) = start else { return first.train(data, run).await };
-    Course { steps: 680, learning_rate: 1.8e-3, ..first }.starting_from(start, &run)?.train(data, run).await
+    Course { steps: 400, learning_rate: 1.3e-3, ..first }.starting_from(start, &run)?.train(data, run).await
 }
 
 impl Course<'_> {
@@ -122,7 +126,9 @@ impl Course<'_> {
         while shards.len() < steps * SHARDS {
             let mut examples = draw(corpus, &corpus.taught, data.answers, &mut random);
             if let Some(others) = self.beside_owners {
-                examples = random.choose_multiple(examples, others);
+                random.shuffle(&mut examples);
+                let rest = examples.split_off(others.min(examples.len()));
+                examples.extend(rest.into_iter().filter(|each| each.form == Form::Telling).take(self.more_telling));
                 examples.extend(draw_owners(corpus, &taught, &mut random));
             }
             let labelled = self.tokenized(&examples)?.into_iter().map(|(tokens, each)| (tokens, smoothed(each.label)));

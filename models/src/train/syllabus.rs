@@ -31,6 +31,8 @@ const ANSWERS_RETOLD: f32 = 0.3;
 const SELF_CONTAINED: f32 = 0.55;
 /// Negatives are drawn from this many nearest candidates, since those are what the engine asks about.
 const RIVALS: usize = 4;
+/// Two texts that share no more of their words than this are on different subjects.
+const UNRELATED: f32 = 0.34;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Form {
@@ -66,6 +68,7 @@ pub fn draw(corpus: &Corpus, lessons: &[Lesson], answers: &[Answered], random: &
 pub fn draw_owners(corpus: &Corpus, lines: &[&OwnerLine], random: &mut Rng) -> Vec<Example> {
     let mut syllabus = Syllabus { corpus, random, examples: Vec::new() };
     lines.iter().for_each(|line| syllabus.owner_line(line));
+    syllabus.strangers(lines);
     syllabus.examples
 }
 
@@ -100,6 +103,21 @@ impl Syllabus<'_> {
         } else if let OwnerLine::Guide { guide, covers, beside } = line {
             covers.iter().for_each(|text| self.add(Form::Covering, covering(text, guide), Label::Entailment));
             beside.iter().for_each(|text| self.add(Form::Covering, covering(text, guide), Label::Neutral));
+        }
+    }
+
+    /// A guide covers none of an unrelated guide's faults. Its near misses alone don't teach that.
+    fn strangers(&mut self, lines: &[&OwnerLine]) {
+        let guides = lines.iter().filter_map(|line| match line {
+            OwnerLine::Guide { guide, covers, .. } => Some((guide, covers)),
+            _ => None,
+        });
+        let guides: Vec<_> = guides.collect();
+        for (own, text) in guides.iter().flat_map(|&(guide, covers)| covers.iter().map(move |text| (guide, text))) {
+            let other = self.random.choice(&guides).map(|&(other, _)| other);
+            if let Some(other) = other.filter(|other| overlap(own, other).max(overlap(other, own)) <= UNRELATED) {
+                self.add(Form::Covering, covering(text, other), Label::Neutral);
+            }
         }
     }
 
@@ -179,7 +197,8 @@ impl Syllabus<'_> {
         }
         // The nearest of some questions, short of a rewording of this one.
         let others = (0..30).filter_map(|_| self.random.choice(troubleshooting)).map(|other| &other.question);
-        let others = others.filter(|other| overlap(other, &row.question).max(overlap(&row.question, other)) <= 0.34);
+        let others =
+            others.filter(|other| overlap(other, &row.question).max(overlap(&row.question, other)) <= UNRELATED);
         if let Some(other) = others.max_by(|a, b| overlap(a, &text).total_cmp(&overlap(b, &text))) {
             self.add(Form::Telling, telling(&text, &statement_of(other)), Label::Neutral);
         }

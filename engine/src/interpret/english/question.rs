@@ -49,6 +49,14 @@ pub fn yes_means_fixed(node: &Node) -> Option<bool> {
     (node.kind == Kind::Question && is_check).then_some(!asks_if_left)
 }
 
+/// Whether that option of the check after a step goes with a report that the fault is gone, or that it isn't.
+pub fn can_mean(check: &Node, option: usize, is_gone: bool) -> bool {
+    // Most checks ask whether something works. Where that is wrong, the user is only asked the check.
+    let asks_if_it_works = || !is_negative(check) && !Words::of(gist(&check.text)).any_in("still");
+    check.kind != Kind::Question
+        || (option == 0) == (is_gone == yes_means_fixed(check).unwrap_or_else(asks_if_it_works))
+}
+
 /// Whether the question lists several things with "or", and `text` names some of them but not all.
 pub fn is_answered_in_part(node: &Node, text: &str) -> bool {
     let stem = |word: &String| word.chars().take(STEM).collect::<String>();
@@ -86,6 +94,13 @@ mod tests {
         ] {
             assert_eq!(is_answered_in_part(&question(asked), text), is_partial, "{text}");
         }
+    }
+
+    #[test]
+    fn a_report_of_no_change_goes_with_one_option_of_a_check() {
+        let option = |text| (0..2).position(|option| can_mean(&question(text), option, false));
+        let checks = ["Did that help?", "Does the engine start now?", "Is it still leaking?", "Still not heating?"];
+        assert_eq!(checks.map(option), [Some(1), Some(1), Some(0), Some(0)]);
     }
 
     #[test]
