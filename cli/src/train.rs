@@ -74,7 +74,7 @@ pub struct Options {
     #[arg(long, default_value_t = 1)]
     seed: u64,
 
-    /// Steps for each part [default: as many as the shipped weights had]
+    /// Steps for each part. Without it, each has a number of its own
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     steps: Option<u32>,
 

@@ -46,6 +46,19 @@ fn it_has_large_buttons_no_links_and_an_outcome_to_take_away() {
 }
 
 #[test]
+fn a_danger_that_is_reported_after_the_advice_is_taken_along_in_its_place() {
+    let server = Server::start();
+    let page = kiosk(&server);
+    page.press("No");
+    page.say("my baby is locked in the car");
+    page.click("Take this with you");
+    page.emulate("print", &[]);
+    let printed = page.evaluate("document.body.innerText");
+    assert!(printed.starts_with("Safety: ") && printed.contains("Call the emergency services now"), "{printed}");
+    assert!(!printed.contains("tightened"), "{printed}");
+}
+
+#[test]
 fn left_alone_it_warns_and_then_wipes_everything() {
     let server = Server::with_mock_models();
     let page = kiosk(&server);

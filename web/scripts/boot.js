@@ -4,7 +4,9 @@ import { keepOffline, reloadKioskOnUpdate } from "./offline.js";
 
 const root = document.documentElement;
 const query = new URLSearchParams(location.search);
-const COLOURS = ["page", "surface", "line", "text", "muted", "accent", "on-accent", "tint", "warning", "warning-tint"];
+const COLOURS = [
+  "page", "surface", "line", "text", "muted", "accent", "on-accent", "tint", "warning", "warning-tint", "danger", "on-danger",
+];
 
 /** Only for a frame, so that a mere link can't recolour the site. */
 function takeColoursFromHost() {

@@ -24,10 +24,13 @@ declare namespace Faultfinder {
     handover?: boolean;
     /** `false` keeps GPT-2 from being fetched, so replies have their first wording. */
     gpt2?: boolean;
+    /** `false` keeps the larger reader from being fetched, so more answers are asked again. */
+    larger?: boolean;
   }
 
   type Colour =
-    "page" | "surface" | "line" | "text" | "muted" | "accent" | "on-accent" | "tint" | "warning" | "warning-tint";
+    | "page" | "surface" | "line" | "text" | "muted" | "accent" | "on-accent" | "tint" | "warning" | "warning-tint"
+    | "danger" | "on-danger";
 
   /** Commands wait until the widget has loaded, and don't make it load. */
   interface Widget {

@@ -21,7 +21,7 @@ const KEPT_SHARE: f32 = 0.9;
 const MOST_STATES: usize = 3;
 /// People misjudge and press the wrong button, so no answer is surer than this.
 const SUREST_ANSWER: f32 = 0.98;
-/// Each answer that fits its question leaves this share of the belief that an earlier one went astray.
+/// Each answer fades the doubts about earlier ones to this share, since it suggests that the path is right.
 const DOUBT_KEPT: f32 = 0.8;
 /// Belief is carried this many edges on towards the outcomes. A loop would never be done.
 const FARTHEST_CAUSE: usize = 32;

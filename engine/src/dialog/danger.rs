@@ -17,7 +17,7 @@ const REPORTED: f32 = 0.45;
 /// Any other in the same message counts from this probability on.
 const ALSO_REPORTED: f32 = 0.9;
 
-/// A danger that a typed message reported.
+/// A danger that a message reported, or that an answer affirmed before a move cut that answer from the trail.
 #[derive(Debug, Clone)]
 pub struct Alarm {
     pub danger: Danger,
@@ -122,7 +122,7 @@ impl State {
                 None => {}
             }
         }
-        // The conversation has left the outcome that such a danger led to.
+        // An unhandled alarm's diversion is off the trail, so withdrawing it mustn't jump back to the old place.
         let unhandled = self.unhandled();
         self.alarms
             .iter_mut()

@@ -8,10 +8,10 @@ use super::{
 use crate::{
     chart::{Basis, Chart, Kind},
     event::{Manner, Reply},
-    interpret::{ChartReading, Interpretation, Stage, content::Utterance},
+    interpret::{ChartReading, Interpretation, Stage, Told, content::Utterance},
 };
 
-/// After the first failed fix, only an answer that is less certain than this is asked again.
+/// Once one question has been asked again, another is asked again only if its answer is less certain than this.
 const BEYOND_DOUBT: f32 = 0.95;
 
 impl Place {
@@ -88,10 +88,11 @@ impl Place {
 
     /// "Did that, no change" also answers the "Fixed?" that follows the step, on every pass of a loop.
     fn take_result(&mut self, chart: &Chart, here: &ChartReading) {
-        let Some(result) = here.result.filter(|told| told.certainty >= needed_to_follow(chart, told.node, told.branch))
-        else {
-            return;
+        // A safety question after a step is always asked, since the step may have caused the danger.
+        let is_enough = |&Told { node, branch, certainty }: &Told| {
+            certainty >= needed_to_follow(chart, node, branch) && !rules_out_danger(chart, node, branch)
         };
+        let Some(result) = here.result.filter(is_enough) else { return };
         self.pass_over(chart);
         if self.trail.node == result.node {
             self.follow(chart, result.branch, Basis::Told, result.certainty);

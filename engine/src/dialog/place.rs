@@ -66,7 +66,7 @@ impl Place {
         place
     }
 
-    /// The pending question is on show, though the user has told nothing new.
+    /// This place with its question on show. If the problem is still untold, the next message may describe it.
     pub fn shown(&self, chart: &Chart) -> Self {
         let mut place = self.clone();
         if self.stage == Stage::Unasked {
@@ -105,7 +105,7 @@ impl Place {
                 self.affirmed.push((step, danger));
             }
         }
-        // A step may change anything that was seen before it.
+        // Carrying out a `Kind::Step` may change the device, so all that was told before it is dropped.
         self.told.retain(|told| told.node != node && chart.nodes[node].kind != Kind::Step);
         self.belief.follow(chart, &passed);
         self.trail.passed.push_back_mut(passed);
@@ -113,7 +113,7 @@ impl Place {
         true
     }
 
-    /// Keeps what a message says of later questions, as far as it leans either way.
+    /// Keeps each answer to a later question that is likelier than not. It replaces an earlier answer to that one.
     pub fn note_told(&mut self, told: impl IntoIterator<Item = Told>) {
         for new in told.into_iter().filter(|told| told.certainty > 0.5) {
             self.told.retain(|old| old.node != new.node);

@@ -109,7 +109,7 @@ impl Policy<'_> {
         decision.or(Some(Decision::Stay(Reply::Danger)))
     }
 
-    /// What means the same at any point.
+    /// An unreadable message, "go back" and asking for a person. These are handled alike at every node.
     fn on_request(&self) -> Option<Decision> {
         match self.message.unreadable {
             Some(why) => Some(Decision::Stay(Reply::Unreadable(why))),
@@ -147,12 +147,18 @@ impl InChart<'_> {
             // A description often ends in a question ("What can I do?") that the chart itself answers.
             return self.entry(PLAINLY_COVERS).map_or(Decision::Begin, |entry| Decision::Stay(Reply::Faq(entry)));
         }
-        (self.on_proposal())
+        let decision = (self.on_proposal())
             .or_else(|| self.on_correction())
             .or_else(|| self.on_other_subject())
             .or_else(|| self.on_result())
             .or_else(|| self.on_answer())
-            .unwrap_or_else(|| Decision::Stay(self.on_no_answer()))
+            .unwrap_or_else(|| Decision::Stay(self.on_no_answer()));
+        // Advice that was never shown can't have failed.
+        if decision == Decision::NotFixed && self.is_held_back() { Decision::Stay(Reply::Withheld) } else { decision }
+    }
+
+    fn is_held_back(&self) -> bool {
+        self.policy.state.restraint().holds_back(&self.chart.nodes[self.place.trail.node])
     }
 
     fn kind(&self) -> Kind {
@@ -177,8 +183,12 @@ impl InChart<'_> {
         let is_sure = |&(branch, probability): &(usize, f32)| {
             probability >= needed_to_follow(self.chart, self.place.trail.node, branch)
         };
-        let is_held_back = self.policy.state.restraint().holds_back(&self.chart.nodes[self.place.trail.node]);
-        self.policy.message.here.answer.best().filter(|best| is_sure(best) && !self.is_partial() && !is_held_back)
+        self.policy
+            .message
+            .here
+            .answer
+            .best()
+            .filter(|best| is_sure(best) && !self.is_partial() && !self.is_held_back())
     }
 
     /// Yes takes what was proposed, and no turns it down. A fresh answer is read as any other.
@@ -264,6 +274,7 @@ impl InChart<'_> {
             (Kind::Step, _) if likely(Intent::Unable) && !asks => Reply::StepRefused(self.entry(COVERS)),
             (Kind::Step, _) if likely(Intent::Pending) && !asks => Reply::StepPending(self.entry(COVERS)),
             (_, Some(entry)) => Reply::Faq(entry),
+            _ if message.is_greeting => Reply::Node,
             (Kind::Outcome, _) if likely(Intent::Leave) && !asks || message.is_courtesy => Reply::Goodbye,
             (Kind::Outcome, _) if !asks => Reply::BeyondOutcome,
             _ if message.is_courtesy => Reply::Node,

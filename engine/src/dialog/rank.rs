@@ -12,7 +12,7 @@ use crate::{
 /// Boosts the node that a first message leads to, since the starting belief is spread over all nodes.
 const LANDING_WEIGHT: f32 = 10.0;
 
-/// Which scorers rank the documents: the product's choice, and the paper's ablations.
+/// Which scorers rank the documents. Faultfinder uses `Whole`, and the others are the paper's ablations.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Scorers {
     Content,
@@ -44,7 +44,7 @@ impl Ranking {
             false => (addressed.scores_with_readings(chart, &readings), addressed.scores_by_structure(chart)),
         };
 
-        // The next node's score belongs to the first one past those that are told.
+        // The reply passes over told questions, so the node that it stops at takes the next node's score.
         let mut ahead = place.clone();
         let answer = message.answer.best().filter(|&(_, probability)| probability > 0.5);
         if message.opens

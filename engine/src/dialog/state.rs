@@ -106,7 +106,7 @@ impl State {
     pub fn offer_all(&mut self, charts: &[Chart]) {
         let own = self.place.iter().map(|place| place.shown(&charts[place.trail.chart]));
         let others = charts.iter().enumerate().filter(|&(index, _)| index != self.own_chart());
-        // The way back comes first, so that a yes can't be taken for the offer of one other chart.
+        // The current chart comes first. Otherwise, with two charts, `offers_to_leave` would take this for its offer.
         self.offered = own.chain(others.map(|(index, chart)| Place::at_start(index, chart).shown(chart))).collect();
     }
 

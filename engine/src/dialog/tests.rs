@@ -195,6 +195,7 @@ fn after_the_advice_a_failure_outranks_thanks_and_a_contradiction_is_a_correctio
             (doing([]).correcting(2, NO, 0.95), Reply::Doubtful(Some(NO)), "lights"),
             (doing([Objects]), recheck, "lights"),
             (doing([]), Reply::BeyondOutcome, "starter"),
+            (Interpretation { is_courtesy: true, is_greeting: true, ..doing([]) }, Reply::Node, "starter"),
         ],
     );
 }
@@ -249,7 +250,7 @@ fn a_danger_diverts_to_the_charts_own_outcome_from_anywhere_until_it_is_withdraw
 }
 
 #[test]
-fn a_danger_without_an_outcome_keeps_the_place_and_holds_back_steps_and_leave_to_go_on() {
+fn a_danger_without_an_outcome_keeps_the_place_and_holds_back_steps_repairs_and_advice_to_drive_on() {
     let warned = Talk::at(AT_LIGHTS).say(doing([SHOCK]).answering(&[0.0, 0.99]));
     assert_table(
         warned.is(Reply::Danger, "lights"),
@@ -281,6 +282,15 @@ fn a_danger_in_the_description_allows_the_diagnosis_unless_a_repair_could_set_it
     // Reported later, it is no symptom but an emergency.
     described(FIRE).say(doing([FIRE])).say(answering(&[0.99, 0.0])).is(Reply::Withheld, "starter");
     Talk::at(AT_LIGHTS).say(doing([FIRE])).say(answering(&[0.99, 0.0])).is(Reply::Withheld, "starter");
+}
+
+#[test]
+fn advice_that_was_held_back_cannot_be_reported_as_no_help() {
+    let withheld = Talk::at(AT_LIGHTS).say(doing([SHOCK])).say(answering(&[0.99, 0.0]));
+    for intent in [NotFixed, Objects, Corrects] {
+        let after = withheld.say(doing([intent]));
+        assert!(after.is(Reply::Withheld, "starter").state.place.as_ref().unwrap().failed.is_empty());
+    }
 }
 
 #[test]

@@ -11,8 +11,9 @@ pub struct Interpretation {
     pub unreadable: Option<Unreadable>,
     /// What the user is doing besides answering. A message may do several things.
     pub intents: Intents,
-    /// It is a greeting or thanks, and nothing more.
+    /// It is a greeting, thanks or "okay", and nothing more.
     pub is_courtesy: bool,
+    pub is_greeting: bool,
     /// The button that it names, while the buttons name charts.
     pub named_offer: Option<usize>,
     /// What it means in the selected chart.

@@ -13,7 +13,7 @@ use super::{
     intent::{self, Setting},
     message::{Message, readable_part, unreadable},
     models::{ModelError, Models},
-    reading::{LIKELY, Reader, named_option},
+    reading::{AnswerReader, LIKELY, named_option},
     route,
     told::{self, PLAINLY_TOLD},
 };
@@ -77,13 +77,15 @@ impl<M: Models> Interpreter<'_, M> {
             .or(position_among(text, context.offered.len()));
         let mut all = Interpretation {
             is_courtesy: matches!(message.stock, Some(Stock::Greeting | Stock::Thanks | Stock::Okay)),
+            is_greeting: message.stock == Some(Stock::Greeting),
             named_offer,
             embedding: Some(message.embedding.clone()),
             ..Interpretation::default()
         };
         let node = context.pending.as_ref().map(|at| &self.charts[at.trail.chart].nodes[at.trail.node]);
-        // A typed label does what its button does, and nothing else.
-        let is_label = message.stock.is_none() && node.and_then(|node| named_option(node, &message)).is_some();
+        // A typed label does what its button does, and nothing else. But a yes or a no may be about a proposal.
+        let answers_proposal = context.is_confirming && message.stock.is_some_and(|stock| stock != Stock::Back);
+        let is_label = !answers_proposal && node.and_then(|node| named_option(node, &message)).is_some();
         if named_offer.is_some() {
             return Ok(all);
         } else if !is_label {
@@ -163,7 +165,7 @@ impl<M: Models> Interpreter<'_, M> {
         intents: &Intents,
     ) -> Result<ChartReading, ModelError> {
         let (trail, embeddings, models) = (pending.trail, self.embeddings, self.models);
-        let (chart, reader) = (&self.charts[trail.chart], Reader { intents, embeddings, models });
+        let (chart, reader) = (&self.charts[trail.chart], AnswerReader { intents, embeddings, models });
         let scorer = ContentScorer::prepare(chart, embeddings, models).await?;
         let summary =
             scorer.summary(&pending.history.after(Utterance::Embedded(message.embedding.clone())), models).await?;
@@ -208,7 +210,7 @@ impl<M: Models> Interpreter<'_, M> {
         here: &mut ChartReading,
         trail: &Trail,
         message: &Message,
-        reader: &Reader<'_, M>,
+        reader: &AnswerReader<'_, M>,
     ) -> Result<(), ModelError> {
         let chart = &self.charts[trail.chart];
         let taken = here.answer.best().filter(|&(_, probability)| probability > LIKELY);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::vector::pool;
 
-/// In a decaying mean, how much an embedding counts beside the one after it.
+/// In a decaying mean, each embedding counts this many times as much as the one before it in the list.
 pub const DECAY: f32 = 0.4;
 
 /// What a sequence of embeddings is.

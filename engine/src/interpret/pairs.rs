@@ -39,7 +39,7 @@ pub fn answered(node: &Node, answer: &str) -> String {
     format!("{} {}.", gist(&node.text), answer.trim_end_matches('.'))
 }
 
-/// Whether `claim` holds, if `text` replies to `question`. So it may leave out its subject, as "never" does.
+/// Asks whether `claim` holds, given that `text` replies to `question`. A reply may lack a subject, as "never" does.
 pub fn answering(question: &str, text: &str, claim: &str) -> Query {
     let shown = if question.len() <= LONGEST_QUESTION { question } else { gist(question) };
     // A choice's claim repeats the question, which the larger reader has already.
@@ -112,7 +112,7 @@ pub async fn settle(
 ) -> Result<Vec<Entailment>, ModelError> {
     let (needs_both, shares): (fn(&Entailment) -> bool, _) = match question {
         Question::Asked => (|small| small.entailment.max(small.contradiction) < SMALL_IS_SURE, SHARES),
-        // Passing over a question is never left to the small reader alone.
+        // Passing over a question is risky, so the larger reader is asked even when the small one is sure.
         Question::Unasked => (|small| small.neutral < PLAINLY_OPEN, UNASKED_SHARES),
     };
     let mut verdicts = judge(&Vec::from_iter(queries.iter().map(|query| query.small.clone())), models).await?;

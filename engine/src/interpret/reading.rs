@@ -23,13 +23,13 @@ pub const TO_CONFIRM: f32 = 0.6;
 /// From this probability on, an intent counts in a reading.
 pub const LIKELY: f32 = 0.5;
 
-pub struct Reader<'a, M> {
+pub struct AnswerReader<'a, M> {
     pub intents: &'a Intents,
     pub embeddings: &'a Embeddings,
     pub models: &'a M,
 }
 
-impl<M: Models> Reader<'_, M> {
+impl<M: Models> AnswerReader<'_, M> {
     pub async fn read(&self, node: &Node, message: &Message) -> Result<Reading, ModelError> {
         let count = node.branches.len();
         if let Some(option) = named_option(node, message) {

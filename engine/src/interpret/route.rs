@@ -18,7 +18,7 @@ const FIT_WEIGHT: f32 = 40.0;
 const SHARES: [f32; 2] = [0.3, 1.0];
 /// What is then added to the log-odds.
 const OFFSET: f32 = 0.0;
-/// With fewer examples to be near to, a chart fits by about this much less.
+/// A chart with few examples scores about this much too low, so this is added to its fit.
 const LACK_OF_EXAMPLES: f32 = 0.05;
 const ENOUGH_EXAMPLES: usize = 3;
 const SHORTLISTED: usize = 3;

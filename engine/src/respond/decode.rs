@@ -21,7 +21,7 @@ const MOST_LETTERS: usize = 600;
 const MOST_WORDS_TRIED: usize = 200;
 const MOST_PARSER_WORK: usize = 5_000_000;
 
-/// A token, and the one that it follows. That is counted among all that the model has read.
+/// A token. `after` is the index of the token that it follows, among all the tokens that the model has read.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Token {
     pub id: u32,
@@ -29,7 +29,7 @@ pub struct Token {
 }
 
 impl Token {
-    /// Each follows the one before it. `first` is how the first of them will be counted.
+    /// Tokens that each follow the one before. `first` is the index that the first of them will have.
     pub fn chain(ids: &[u32], after: Option<usize>, first: usize) -> Vec<Self> {
         let before = std::iter::once(after).chain((first..).map(Some));
         ids.iter().zip(before).map(|(&id, after)| Self { id, after }).collect()

@@ -6,6 +6,7 @@ use crate::{
     event::{Event, Manner, Reply},
     interpret::{
         MAX_CHARACTERS, Unreadable,
+        danger::Restraint,
         english::{claim::Claim, quantity::Comparison, question::is_negative, words::gist},
     },
 };
@@ -70,7 +71,7 @@ impl Scene<'_> {
         let (label, question) = (("label", proposed), ("question", Value::text(gist(&node.text))));
         Some(match reply {
             Reply::Node | Reply::Changed => self.moved(reply == Reply::Changed),
-            Reply::HandOver { next_cause } => self.summary(&[self.trail.node], next_cause),
+            Reply::HandOver { next_cause } => self.summary(&[self.trail.node], next_cause, Restraint::Nothing),
             Reply::Recheck { next_cause } => Value::node("recheck", [self.cause(next_cause)]),
             Reply::Faq(entry) => Value::node(
                 "faq",
@@ -140,7 +141,8 @@ impl Scene<'_> {
         )
     }
 
-    /// The last answer, after the earlier ones that found something and still hold: a step may have changed anything.
+    /// The answers that explain an outcome, in order: up to two earlier yeses, and then the last answer.
+    /// Those before a [`Kind::Step`] are left out, since carrying it out may have changed them.
     fn reasons(&self) -> Vec<usize> {
         let passed = &self.trail.passed;
         let since_step = (0..passed.len()).rev().take_while(|&step| self.node_at(step).kind != Kind::Step);
@@ -159,11 +161,13 @@ impl Scene<'_> {
     }
 
     /// What was found and tried. `failed` are the outcomes that didn't help.
-    pub fn summary(&self, failed: &[NodeIndex], next_cause: Option<NodeIndex>) -> Value {
+    pub fn summary(&self, failed: &[NodeIndex], next_cause: Option<NodeIndex>, restraint: Restraint) -> Value {
         let named =
             |node: NodeIndex| self.chart.nodes[node].extras.title.as_deref().unwrap_or(&self.chart.nodes[node].text);
         let tried = failed.iter().map(|&node| named(node)).collect::<Vec<_>>().join("; ");
-        let is_standing_advice = self.node().kind == Kind::Outcome && !failed.contains(&self.trail.node);
+        let is_standing_advice = self.node().kind == Kind::Outcome
+            && !failed.contains(&self.trail.node)
+            && !restraint.holds_back(self.node());
         Value::node(
             "handover",
             [

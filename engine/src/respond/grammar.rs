@@ -38,7 +38,7 @@ impl Grammar {
         &self.0[nonterminal]
     }
 
-    /// For each nonterminal, whether it derives any text, or else the empty one.
+    /// For each nonterminal, whether it derives a text. Without `any_text`, only the empty text counts.
     pub(super) fn deriving(&self, any_text: bool) -> Vec<bool> {
         let mut known = vec![false; self.0.len()];
         loop {

@@ -116,7 +116,7 @@ impl Value {
         path.iter().try_fold(self.clone(), |value, field| value.neighbour(field))
     }
 
-    /// Those of lists, numbers and texts are only computed when a rule asks for them.
+    /// The value of a field. Lists, numbers and texts store no fields, so theirs are computed here.
     fn neighbour(&self, field: &str) -> Option<Self> {
         match (self, field) {
             (Self::Node(node), _) => {

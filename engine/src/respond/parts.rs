@@ -4,7 +4,7 @@ use super::{
     Grammar, Rules, Task, clipped,
     facts::{Scene, graph},
     graph::Value,
-    rules::{CONFIRM, REPLY, SUMMARY},
+    rules::{CONFIRM_PROPOSAL, REPLY, SUMMARY},
 };
 use crate::{
     chart::{Basis, Chart, Contact, Kind, Link, Node, NodeIndex, Picture},
@@ -20,6 +20,7 @@ const PROMPTED: [usize; 3] = [24, 160, 400];
 /// A piece of a reply. All text in it is plain text.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Part {
+    /// Our own remark, or else one of the chart's notes or its contact text.
     Remark(String),
     /// The entry's question is shown too, so that the user can see whether it is theirs.
     Faq {
@@ -103,7 +104,7 @@ impl<'a> Responder<'a> {
         }
         match event.reply.proposed() {
             // The only question is about the proposal, so that a yes can mean only one thing.
-            Some(_) => parts.push(Part::Prompt(Draft::worded(self.rules, CONFIRM, &root).remark)),
+            Some(_) => parts.push(Part::Prompt(Draft::worded(self.rules, CONFIRM_PROPOSAL, &root).remark)),
             None => parts.extend(pending(&scene, event)),
         }
         (draft, parts)
@@ -111,7 +112,7 @@ impl<'a> Responder<'a> {
 
     /// What was found and tried, for whoever takes over. It is empty while no chart is selected.
     pub fn summary(self, event: &Event, failed: &[NodeIndex], next_cause: Option<NodeIndex>) -> String {
-        let root = self.scene(event).map(|scene| scene.summary(failed, next_cause));
+        let root = self.scene(event).map(|scene| scene.summary(failed, next_cause, event.restraint));
         root.map(|root| Draft::worded(self.rules, SUMMARY, &root).remark).unwrap_or_default()
     }
 
@@ -162,7 +163,7 @@ fn gives_contact(reply: Reply) -> bool {
 pub fn entry(event: &Event) -> Option<usize> {
     match event.reply {
         Reply::Faq(entry) => Some(entry),
-        // Help with a step is as much a step as the step itself.
+        // An entry that helps with a step gives instructions too, so a danger holds it back with the step.
         Reply::StepPending(entry) | Reply::StepRefused(entry) => {
             entry.filter(|_| event.restraint == Restraint::Nothing)
         }

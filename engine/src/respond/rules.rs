@@ -9,7 +9,7 @@ const VERSION: &str = "version 1";
 const MOST_LINES: usize = 1000;
 /// The heads that the engine asks for.
 pub const REPLY: &str = "REPLY";
-pub const CONFIRM: &str = "CONFIRM";
+pub const CONFIRM_PROPOSAL: &str = "CONFIRM_PROPOSAL";
 pub const SUMMARY: &str = "SUMMARY";
 
 static BUILT_IN: LazyLock<Rules> =
@@ -102,7 +102,7 @@ impl Rules {
         if self.0.len() < count { Ok(()) } else { Err(format!("there are no built-in rules for {replaced}")) }
     }
 
-    /// What shows only beside the other rules.
+    /// Finds the faults that depend on other rules: an undefined head, an unused rule, or an endless loop.
     fn check(&self, rule: &Rule, is_own: bool) -> Result<(), String> {
         let Rule { head, kind, .. } = rule;
         if let Some((head, _, kind)) =
@@ -113,7 +113,7 @@ impl Rules {
             return Ok(());
         }
         let is_asked_for = head == REPLY && !["answer", "answers", "comparison", "node"].contains(kind)
-            || head == CONFIRM && ["doubtful", "cannot_tell"].contains(kind)
+            || head == CONFIRM_PROPOSAL && ["doubtful", "cannot_tell"].contains(kind)
             || head == SUMMARY && *kind == "handover";
         if !is_asked_for && !self.0.iter().flat_map(Rule::nonterminals).any(|used| (used.0, used.2) == (head, *kind)) {
             return Err(format!("no template uses {{{head}}} on the kind {kind}"));

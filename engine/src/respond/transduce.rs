@@ -9,7 +9,7 @@ use super::{
 };
 
 impl Rules {
-    /// Also returns the values that the grammar can say.
+    /// The grammar of all wordings of `head` on `root`, and the graph's texts and numbers that those may quote.
     pub(super) fn transduce<'a>(&'a self, head: &'a str, root: &Value) -> (Grammar, Vec<String>) {
         let (mut nonterminals, mut indices) = (vec![(head, root.clone())], BTreeMap::new());
         let (mut productions, mut values) = (Vec::new(), Vec::new());

@@ -100,6 +100,7 @@ impl Grounds<'_> {
             }
             Reply::Changed => "Your message contradicts an earlier answer, and seems meant to correct it.".into(),
             Reply::Partial => "This is a safety question, so it takes a clear no to every part of it.".into(),
+            Reply::NoBranch => "The guide has no way on from that answer.".into(),
             Reply::Rejected => "You turned down what I proposed.".into(),
             Reply::Faq(_) => "Your message is close to one of the guide's questions.".into(),
             Reply::WhichChart | Reply::NoChartFits => {

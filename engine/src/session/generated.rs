@@ -99,7 +99,8 @@ impl Session {
         Ok(self.show_last())
     }
 
-    /// That of `reply` to the latest message, and its number of tokens. `None` if no document was retrieved.
+    /// The log-likelihood of `reply` after the latest message, and the reply's number of tokens.
+    /// `None` if no document was retrieved.
     #[doc(hidden)]
     pub async fn log_likelihood(&self, reply: &str, model: &impl LanguageModel) -> Result<Option<(f32, usize)>, Error> {
         let (documents, priors) = self.top_documents();

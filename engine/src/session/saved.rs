@@ -94,7 +94,7 @@ impl Session {
         Ok(Self::of(catalogue, exchanges))
     }
 
-    /// After going back: an exchange that the chart has outgrown can be read, but not answered.
+    /// After going back, drops the last exchanges while they don't fit the changed chart. They can't be answered.
     pub(super) fn drop_outdated(&mut self) {
         while self.exchanges.pop_if(|last| last.is_outdated()).is_some() {}
         if self.exchanges.is_empty() {

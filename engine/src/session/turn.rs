@@ -32,7 +32,8 @@ pub struct Turn {
     pub text: String,
     /// The index in `options` that the reply puts forward. A typed "yes" takes it, and a "no" turns it down.
     pub proposed: Option<usize>,
-    /// The latest danger that the user has reported and not withdrawn. `warning` opens with what to do about it.
+    /// The latest danger that the user has reported, or affirmed with an answer, and not withdrawn.
+    /// `warning` opens with what to do about it.
     pub danger: Option<Danger>,
     /// The same reply in pieces, for hosts that draw more than text.
     #[doc(hidden)]

@@ -27,7 +27,9 @@ pub fn transcript(name: &str, conversation: &Session) -> String {
 
 /// Where the conversation stands, with nothing that the user typed.
 pub fn advice(conversation: &Session) -> String {
-    outcome(conversation).unwrap_or_else(|| conversation.turn().text.clone())
+    let now = conversation.turn();
+    let warning = now.warning.iter().map(|warning| format!("Safety: {warning}"));
+    outcome(conversation).unwrap_or_else(|| warning.chain([now.text.clone()]).collect::<Vec<_>>().join("\n"))
 }
 
 /// With its warning and contact.
@@ -38,6 +40,10 @@ fn outcome(conversation: &Session) -> Option<String> {
         .map(|entry| &entry.turn)
         .filter(|turn| turn.node == now.node && turn.chart == now.chart);
     let turn = here.filter(|turn| turn.parts.iter().any(|part| matches!(part, Part::Outcome { .. }))).last()?;
+    // A danger that came after the advice takes its place.
+    if turn.danger != now.danger {
+        return None;
+    }
     let worded = |link: &Link| format!("{}: {}", link.label, link.url);
 
     let mut lines = vec![chart.title().to_owned()];

@@ -12,7 +12,7 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 pub struct SavedPlace {
     chart: String,
-    /// How many answers of the place that was saved before this one come before its own.
+    /// How many of its first answers are the same as the previous saved place's. `answers` leaves those out.
     #[serde(default)]
     shared: usize,
     /// Notes and labels are left out, since passing them takes no answer.

@@ -99,7 +99,7 @@ fn a_change_off_the_path_goes_unremarked_and_a_withdrawn_chart_starts_again() {
 }
 
 #[test]
-fn a_form_that_cannot_be_read_is_refused_by_name() {
+fn an_unreadable_saved_conversation_is_refused_with_the_reason() {
     for (saved, cause) in [
         (&VERSION_1[..200], "is damaged"),
         (r#"{"version": 3, "moves": 1}"#, "has version 3"),

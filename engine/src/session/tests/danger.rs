@@ -1,13 +1,14 @@
 //! What a host sees of a danger.
 
 use pollster::block_on;
+use serde_json::json;
 
 use super::{assert_at, lamp_after, say};
 use crate::{
     chart::Chart,
     interpret::{Danger, MAX_CHARACTERS, danger::affirmed},
     session::{Act, Catalogue, Error, Session},
-    testing::BrokenModels,
+    testing::{BrokenModels, chart_with},
 };
 
 fn bundled(name: &str) -> Session {
@@ -30,6 +31,29 @@ fn a_danger_hides_the_step_and_its_button_and_outlasts_a_reload() {
     assert_at(turn, Act::Ask, "connect");
     assert_eq!((turn.danger, turn.options.len(), turn.warning.as_deref()), (None, 1, Some("Dry your hands.")));
     assert_eq!(resumed.withdraw_danger(), Err(Error::NoDanger));
+}
+
+#[test]
+fn the_summary_leaves_out_advice_that_a_danger_holds_back() {
+    let mut session = lamp_after(&["yes", "Black"]);
+    assert!(session.summary().contains("Replace it."));
+    say(&mut session, "sparks are flying");
+    assert!(!session.summary().contains("Replace it."), "{}", session.summary());
+}
+
+#[test]
+fn a_report_on_a_step_never_rules_out_a_danger() {
+    let nodes = json!([
+        {"id": "turn", "kind": "step", "text": "Turn the knob.", "next": "smoke"},
+        {"id": "smoke", "kind": "question", "text": "Is the burner smoking?", "yes": "stop", "no": "end",
+            "statement": "The burner smokes."},
+        {"id": "stop", "kind": "outcome", "text": "Do not use it."},
+        {"id": "end", "kind": "outcome", "text": "Clean it."},
+    ]);
+    let mut session = Session::new(Catalogue::new(vec![chart_with(nodes, json!([]))]).unwrap());
+    say(&mut session, "broken");
+    let turn = say(&mut session, "done, the burner is not smoking, it does not smoke");
+    assert_eq!((turn.danger, turn.node.as_deref()), (None, Some("smoke")));
 }
 
 #[test]
@@ -124,6 +148,6 @@ fn these_are_all_the_options_of_the_bundled_charts_that_set_a_danger() {
 #[test]
 fn each_warning_holds_the_word_that_the_protocol_has_for_its_danger() {
     for danger in Danger::ALL {
-        assert!(danger.warning().contains(serde_json::json!(danger).as_str().unwrap()), "{danger:?}");
+        assert!(danger.warning().contains(json!(danger).as_str().unwrap()), "{danger:?}");
     }
 }

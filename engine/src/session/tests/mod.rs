@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::{
     chart::Chart,
     session::{Act, Catalogue, Error, Session, Turn},
-    testing::{BrokenModels, WordModels, chart_file, random_chart_file},
+    testing::{BrokenModels, WordModels, chart_file, chart_with, random_chart_file},
 };
 
 fn lamp() -> Chart {
@@ -61,9 +61,23 @@ fn assert_at(turn: &Turn, act: Act, node: &str) {
 }
 
 #[test]
-fn the_opening_message_answers_nothing() {
+fn a_first_message_that_begins_with_no_is_not_taken_as_the_answer_no() {
     let mut conversation = Session::new(Catalogue::new(vec![lamp()]).unwrap());
     assert_at(&say(&mut conversation, "No light from my lamp"), Act::Ask, "plug");
+}
+
+#[test]
+fn a_typed_label_picks_its_option_even_if_it_is_a_stock_phrase() {
+    let nodes = json!([
+        {"id": "where", "kind": "choice", "text": "Where is the noise?", "options": [
+            {"label": "Front", "to": "front"}, {"label": "Back", "to": "back"}]},
+        {"id": "front", "kind": "outcome", "text": "Oil the front."},
+        {"id": "back", "kind": "outcome", "text": "Oil the back."},
+    ]);
+    let mut conversation = Session::new(Catalogue::new(vec![chart_with(nodes, json!([]))]).unwrap());
+    say(&mut conversation, "broken");
+    assert_at(&say(&mut conversation.clone(), "back"), Act::Resolve, "back");
+    assert_eq!(say(&mut conversation, "go back").node.as_deref(), Some("where"));
 }
 
 #[test]

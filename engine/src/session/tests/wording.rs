@@ -39,7 +39,7 @@ fn replies_describe_the_computation() {
 }
 
 #[test]
-fn a_number_is_compared_only_with_what_it_was_read_by() {
+fn a_reply_compares_a_number_only_with_a_bound_of_the_option_that_was_taken() {
     let volts = ("What is the voltage above 2000 rpm?", ["Below 13.5 V", "13.5 to 14.7 V", "Over 14.7 V"]);
     let time = ("How long does it last?", ["Under 30 minutes", "30 minutes to 2 hours", "Over 2 hours"]);
     for ((text, labels), message, expected) in [
