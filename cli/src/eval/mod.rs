@@ -134,4 +134,12 @@ impl<M: Models> Models for Pooling<'_, M> {
     async fn entail(&self, pairs: &[Pair]) -> Result<Vec<Entailment>, ModelError> {
         self.0.entail(pairs).await
     }
+
+    async fn reconsider(&self, pairs: &[Pair]) -> Result<Option<Vec<Entailment>>, ModelError> {
+        self.0.reconsider(pairs).await
+    }
+
+    async fn classify(&self, message: &Pair, embedding: &[f32]) -> Result<Option<Vec<f32>>, ModelError> {
+        self.0.classify(message, embedding).await
+    }
 }
