@@ -4,18 +4,18 @@ use std::rc::Rc;
 
 use super::{place::Place, policy::Decision, state::State};
 use crate::{
-    chart::{Basis, Chart},
+    chart::{Basis, Chart, NodeIndex},
     event::{Manner, Reply},
     interpret::{
         Danger, Intent, Intents, Interpretation,
-        danger::{Restraint, affirmed, holds_back_entry, is_grave},
+        danger::{Restraint, affirmed, holds_back_entry, is_alarming, is_grave},
     },
 };
 
 /// The likeliest danger counts once it is this probable that there is any. A needless warning costs less than a missing one.
 const REPORTED: f32 = 0.45;
-/// Any other in the same message counts from this probability on.
-const ALSO_REPORTED: f32 = 0.9;
+/// Below this probability a report is doubtful. A second danger in one message counts only from here on.
+const SURELY_REPORTED: f32 = 0.9;
 
 /// A danger that a message reported, or that an answer affirmed before a move cut that answer from the trail.
 #[derive(Debug, Clone)]
@@ -23,20 +23,30 @@ pub struct Alarm {
     pub danger: Danger,
     /// It was part of the problem's description.
     pub is_symptom: bool,
+    /// The report may have been misread, so a question of the chart's on this danger is asked and not bypassed.
+    pub is_doubtful: bool,
     /// Where the conversation stood before it was diverted. Withdrawing leads back there.
     pub diverted_from: Option<Rc<Place>>,
+}
+
+/// The probability that a message reports any danger. The model may be sure of that, and torn between the kinds.
+fn of_any_danger(intents: &Intents) -> f32 {
+    1.0 - Danger::ALL.iter().map(|&danger| 1.0 - intents[Intent::Reports(danger)]).product::<f32>()
+}
+
+pub fn is_surely_reported(intents: &Intents) -> bool {
+    of_any_danger(intents) >= SURELY_REPORTED
 }
 
 /// The dangers that a message reports, the likeliest first.
 pub fn reported(intents: &Intents) -> Vec<Danger> {
     let probability = |danger: &Danger| intents[Intent::Reports(*danger)];
-    // The model may be sure of a danger, and torn between its kinds.
-    if 1.0 - Danger::ALL.iter().map(|danger| 1.0 - probability(danger)).product::<f32>() < REPORTED {
+    if of_any_danger(intents) < REPORTED {
         return Vec::new();
     }
     let mut dangers = Danger::ALL.to_vec();
     dangers.sort_by(|a, b| probability(b).total_cmp(&probability(a)));
-    let others = dangers.iter().skip(1).take_while(|danger| probability(danger) >= ALSO_REPORTED).count();
+    let others = dangers.iter().skip(1).take_while(|danger| probability(danger) >= SURELY_REPORTED).count();
     dangers.truncate(1 + others);
     dangers
 }
@@ -59,6 +69,20 @@ fn diverted(chart: &Chart, place: &Place, danger: Danger) -> Option<Place> {
     place.follow(chart, branch, Basis::Bypassed, 1.0);
     place.pass_over(chart);
     Some(place)
+}
+
+/// Whether one of the node's options affirms the danger.
+fn asks_about(chart: &Chart, node: NodeIndex, danger: Danger) -> bool {
+    (0..chart.nodes[node].branches.len()).any(|branch| affirmed(chart, node, branch).contains(&danger))
+}
+
+impl Alarm {
+    /// Whether it is doubtful, and a question that can settle it is pending or still to come.
+    fn awaits_question(&self, chart: &Chart, place: &Place) -> bool {
+        let ahead = chart.paths_from(place.trail.node);
+        self.is_doubtful
+            && (0..chart.nodes.len()).any(|node| ahead.reaches(node) && asks_about(chart, node, self.danger))
+    }
 }
 
 impl State {
@@ -102,9 +126,42 @@ impl State {
         !self.new_dangers(message).is_empty()
     }
 
-    pub(super) fn new_dangers(&self, message: &Interpretation) -> Vec<Danger> {
+    fn new_dangers(&self, message: &Interpretation) -> Vec<Danger> {
         let standing = self.dangers();
         reported(&message.intents).into_iter().filter(|danger| !standing.contains(danger)).collect()
+    }
+
+    /// Raises an alarm for each new danger in the message, and returns whether there was any.
+    pub(super) fn note_dangers(&mut self, message: &Interpretation, decision: Decision) -> bool {
+        let is_doubtful = !is_surely_reported(&message.intents);
+        // The policy has taken the message for a plain answer.
+        if is_doubtful && matches!(decision, Decision::Follow { .. }) {
+            return false;
+        }
+        let (is_symptom, again) = (self.place.is_none() || message.here.opens, reported(&message.intents));
+        for alarm in self.alarms.iter_mut().filter(|alarm| again.contains(&alarm.danger)) {
+            // A symptom that is reported again is happening now.
+            alarm.is_symptom &= is_symptom;
+            alarm.is_doubtful &= is_doubtful;
+        }
+        let new = self.new_dangers(message);
+        self.alarms.extend(new.iter().rev().map(|&danger| Alarm {
+            danger,
+            is_symptom,
+            is_doubtful,
+            diverted_from: None,
+        }));
+        !new.is_empty()
+    }
+
+    /// Drops a doubtful report once the user has denied it at the chart's own question.
+    pub(super) fn drop_denied_doubts(&mut self, charts: &[Chart], before: &Self, decision: Decision) {
+        let (Some(place), Decision::Follow { branch, basis: Basis::Answered, .. }) = (&before.place, decision) else {
+            return;
+        };
+        let (chart, node) = (&charts[place.trail.chart], place.trail.node);
+        let is_denied = |danger| asks_about(chart, node, danger) && !is_alarming(chart, node, branch);
+        self.alarms.retain(|alarm| !(alarm.is_doubtful && is_denied(alarm.danger)));
     }
 
     /// A move may cut the answer that affirmed a danger from the trail. Only changing that very answer withdraws it.
@@ -118,7 +175,9 @@ impl State {
                 None if is_denied => {
                     self.alarms.retain(|alarm| alarm.danger != danger || alarm.diverted_from.is_some())
                 }
-                None if !is_reported => self.alarms.push(Alarm { danger, is_symptom: false, diverted_from: None }),
+                None if !is_reported => {
+                    self.alarms.push(Alarm { danger, is_symptom: false, is_doubtful: false, diverted_from: None })
+                }
                 None => {}
             }
         }
@@ -140,7 +199,9 @@ impl State {
         // If the chart is dealing with one danger, a second would only lead away from its advice.
         let may_divert = place.affirmed.is_empty();
         for alarm in self.alarms.iter_mut().rev().filter(|_| may_divert) {
-            if let Some(at_outcome) = diverted(chart, place, alarm.danger) {
+            if !alarm.awaits_question(chart, place)
+                && let Some(at_outcome) = diverted(chart, place, alarm.danger)
+            {
                 alarm.diverted_from = Some(Rc::new(std::mem::replace(place, at_outcome)));
                 *manner = Manner { enters: manner.enters, ..Manner::default() };
                 return Reply::Diverted;
@@ -148,10 +209,10 @@ impl State {
         }
         let is_allowed = |entry: &usize| !holds_back_entry(&dangers, &chart.faqs[*entry]);
         manner.aside = manner.aside.filter(is_allowed);
+        let goes_on =
+            restraint == Restraint::Nothing || self.alarms.iter().all(|alarm| alarm.awaits_question(chart, place));
         match reply {
-            _ if is_new && manner.answered.is_none() && !(manner.opens && restraint == Restraint::Nothing) => {
-                Reply::Danger
-            }
+            _ if is_new && manner.answered.is_none() && !(manner.opens && goes_on) => Reply::Danger,
             Reply::Solved => Reply::Danger,
             Reply::Faq(entry) if !is_allowed(&entry) => Reply::Withheld,
             Reply::Faq(_) | Reply::Person | Reply::Danger | Reply::Unreadable(_) => reply,

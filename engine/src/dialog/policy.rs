@@ -1,7 +1,7 @@
 //! Decides what to do with an interpreted message. Danger comes first, and in doubt it asks.
 
 use super::{
-    danger::reported,
+    danger::{is_surely_reported, reported},
     place::{Place, Proposal},
     stakes::{branch_to_try, needed_to_follow, rules_out_danger},
     state::State,
@@ -102,6 +102,11 @@ impl Policy<'_> {
             Some(place) => {
                 let (chart, node) = (&self.charts[place.trail.chart], place.trail.node);
                 let answer = InChart { policy: *self, chart, place }.answer();
+                // Plain answers are far commoner than dangers, and some sound like one: "the keys are glowing".
+                let is_plain = answer.is_some_and(|(branch, _)| !rules_out_danger(chart, node, branch));
+                if is_plain && !is_surely_reported(&self.message.intents) {
+                    return None;
+                }
                 let affirming = answer.filter(|&(branch, _)| is_alarming(chart, node, branch));
                 affirming.map(|(branch, certainty)| Decision::Follow { branch, basis: Basis::Answered, certainty })
             }

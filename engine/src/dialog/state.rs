@@ -1,7 +1,7 @@
 //! The state of a conversation, and what each decision does to it.
 
 use super::{
-    danger::{Alarm, reported},
+    danger::Alarm,
     place::{Place, Proposal},
     policy::{Decision, aside, asks},
 };
@@ -50,12 +50,7 @@ impl State {
     /// The state and the event that a decision leads to. `message` is `None` for a button.
     pub fn after(&self, charts: &[Chart], decision: Decision, message: Option<&Interpretation>) -> (Self, Event) {
         let mut next = Self { offered: Vec::new(), ..self.clone() };
-        let new_dangers = message.map(|message| self.new_dangers(message)).unwrap_or_default();
-        let is_symptom = self.place.is_none() || message.is_some_and(|message| message.here.opens);
-        next.alarms.extend(new_dangers.iter().rev().map(|&danger| Alarm { danger, is_symptom, diverted_from: None }));
-        // A symptom that is reported again is happening now.
-        let again = message.filter(|_| !is_symptom).map(|message| reported(&message.intents)).unwrap_or_default();
-        next.alarms.iter_mut().for_each(|alarm| alarm.is_symptom &= !again.contains(&alarm.danger));
+        let has_new_danger = message.is_some_and(|message| next.note_dangers(message, decision));
         let mut manner = Manner { is_typed: message.is_some(), asks: message.is_some_and(asks), ..Manner::default() };
         let problems = message.map_or(&[][..], |message| &message.problems);
         let opened = |problem: &Problem| {
@@ -90,7 +85,8 @@ impl State {
             },
         };
         next.keep_dangers_of(self, decision);
-        let reply = next.heed_dangers(charts, reply, !new_dangers.is_empty(), &mut manner);
+        next.drop_denied_doubts(charts, self, decision);
+        let reply = next.heed_dangers(charts, reply, has_new_danger, &mut manner);
         next.prepare_for_next_move(charts, reply, decision);
         let event = next.event(reply, manner);
         (next, event)

@@ -303,6 +303,33 @@ fn doubts_about_several_kinds_of_danger_add_up() {
     assert_eq!(dangers(&[SHOCK, Reports(Danger::Injury)]), [Danger::Shock]);
 }
 
+fn maybe(danger: Intent) -> Interpretation {
+    Interpretation { intents: Intents::of([danger], 0.7), ..doing([]) }
+}
+
+#[test]
+fn a_doubtful_danger_counts_unless_the_message_is_a_plain_answer() {
+    let answered = Talk::at(AT_LIGHTS).say(maybe(FUEL).answering(&[0.0, 0.95]));
+    assert_eq!(answered.is(Reply::Node, "jump").state.dangers(), []);
+    Talk::at(AT_LIGHTS).say(maybe(FUEL).answering(&[0.0, 0.6])).is(Reply::Diverted, "leak");
+    // "No, but I feel dizzy" doesn't pass a safety question.
+    let at_safety_question = Talk::at(AT_FUEL).say(maybe(SHOCK).answering(&[0.0, 0.99]));
+    assert_eq!(at_safety_question.is(Reply::Danger, "fuel").state.dangers(), [Danger::Shock]);
+}
+
+#[test]
+fn a_doubtful_danger_is_settled_by_the_charts_own_question_on_it() {
+    let asked = Talk::at(AT_FUEL).say(maybe(FUEL).with(|here| here.opens = true));
+    assert_eq!(asked.is(Reply::Node, "fuel").state.dangers(), [Danger::Fuel]);
+    assert_eq!(asked.say(answering(&[0.0, 0.99])).is(Reply::Node, "sound").state.dangers(), []);
+    assert_eq!(asked.say(answering(&[0.99, 0.0])).is(Reply::Node, "leak").state.dangers(), [Danger::Fuel]);
+    asked.say(doing([FUEL])).is(Reply::Diverted, "leak");
+
+    // The question is about another danger, so its no leaves this one standing.
+    let other = Talk::at(AT_FUEL).say(maybe(SHOCK).with(|here| here.opens = true)).say(answering(&[0.0, 0.99]));
+    assert_eq!(other.state.dangers(), [Danger::Shock]);
+}
+
 #[test]
 fn a_button_that_affirms_a_danger_sets_it_and_changing_that_answer_withdraws_it() {
     let affirmed = Talk::at(&[YES]);

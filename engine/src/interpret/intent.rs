@@ -16,7 +16,7 @@ use super::{
 /// A danger that the message names outright gains this much in log-odds.
 const NAMED_DANGER: f32 = 1.5;
 /// The probability of what the wording alone shows, where no intent model can be asked.
-const BY_WORDING: f32 = 0.9;
+const BY_WORDING: f32 = 0.95;
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -53,6 +53,7 @@ struct SavedExchange {
 struct SavedAlarm {
     danger: Danger,
     is_symptom: bool,
+    is_doubtful: bool,
     diverted_from: Option<SavedPlace>,
 }
 
@@ -130,6 +131,7 @@ impl SavedExchange {
         let alarm = |alarm: &Alarm| SavedAlarm {
             danger: alarm.danger,
             is_symptom: alarm.is_symptom,
+            is_doubtful: alarm.is_doubtful,
             diverted_from: alarm.diverted_from.as_deref().map(whole),
         };
         Self {
@@ -149,6 +151,7 @@ impl SavedExchange {
         let alarm = |saved: &SavedAlarm| Alarm {
             danger: saved.danger,
             is_symptom: saved.is_symptom,
+            is_doubtful: saved.is_doubtful,
             diverted_from: saved.diverted_from.as_ref().and_then(unchanged).map(Rc::new),
         };
         let place = self.place.as_ref().map(|saved| saved.unchanged(catalogue, retraced?));
