@@ -135,7 +135,7 @@ impl Place {
             return Some((0, 1.0));
         }
         let told = self.told.iter().find(|told| told.node == node)?;
-        let is_enough = told.certainty >= needed_to_pass_over(chart, node, told.branch);
+        let is_enough = told.certainty >= needed_to_pass_over(chart, node);
         (is_enough && !self.trail.has_passed(node)).then_some((told.branch, told.certainty))
     }
 

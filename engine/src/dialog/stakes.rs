@@ -9,7 +9,7 @@ use crate::{
 const TO_FOLLOW: f32 = 0.8;
 const TO_FOLLOW_AT_A_COST: f32 = 0.9;
 const TO_PASS_OVER: f32 = 0.95;
-const TO_PASS_OVER_DANGER: f32 = 0.97;
+const TO_PASS_OVER_SAFETY: f32 = 0.97;
 
 /// For an answer to the pending question.
 pub fn needed_to_follow(chart: &Chart, node: NodeIndex, branch: usize) -> f32 {
@@ -18,9 +18,9 @@ pub fn needed_to_follow(chart: &Chart, node: NodeIndex, branch: usize) -> f32 {
     if ends || is_safety_question(chart, node) { TO_FOLLOW_AT_A_COST } else { TO_FOLLOW }
 }
 
-/// For passing over a question that was never asked.
-pub fn needed_to_pass_over(chart: &Chart, node: NodeIndex, branch: usize) -> f32 {
-    if rules_out_danger(chart, node, branch) { TO_PASS_OVER_DANGER } else { TO_PASS_OVER }
+/// For passing over a question that was never asked. At a safety question, a wrong yes is as bad as a wrong no.
+pub fn needed_to_pass_over(chart: &Chart, node: NodeIndex) -> f32 {
+    if is_safety_question(chart, node) { TO_PASS_OVER_SAFETY } else { TO_PASS_OVER }
 }
 
 /// Whether one of its answers affirms a danger, or ends at a grave outcome.

@@ -12,7 +12,7 @@ const SMALL_IS_SURE: f32 = 0.975;
 /// If the small reader finds this likely that a message leaves a question open, the larger one isn't asked.
 const PLAINLY_OPEN: f32 = 0.85;
 /// The powers to which the small and the larger reader's probabilities are raised in their product…
-const SHARES: [f32; 2] = [0.3, 0.9];
+const SHARES: [f32; 2] = [0.2, 1.1];
 /// …and the same for a question that wasn't asked, where the larger one is quick to jump to conclusions.
 const UNASKED_SHARES: [f32; 2] = [0.5, 0.5];
 /// The larger reader gets a question whole up to this many bytes, and otherwise only the sentence that asks.

@@ -15,15 +15,13 @@ const EVEN_FIT: f32 = 0.31;
 /// …and each unit beyond it adds this much in log-odds.
 const FIT_WEIGHT: f32 = 40.0;
 /// The shares that similarity and the larger reader have in the log-odds, once that reader is there.
-const SHARES: [f32; 2] = [0.3, 1.0];
-/// What is then added to the log-odds.
-const OFFSET: f32 = 0.0;
+const SHARES: [f32; 2] = [0.4, 1.0];
 /// A chart with few examples scores about this much too low, so this is added to its fit.
 const LACK_OF_EXAMPLES: f32 = 0.05;
 const ENOUGH_EXAMPLES: usize = 3;
 const SHORTLISTED: usize = 3;
 /// A chart that is less likely is not worth offering.
-const WORTH_OFFERING: f32 = 0.04;
+const WORTH_OFFERING: f32 = 0.1;
 /// A message this similar to a chart's description, or to an example, states its fault.
 const STATES_FAULT: f32 = 0.55;
 
@@ -70,7 +68,7 @@ pub(super) async fn likeliest(
         None => by_fit.map(f32::exp).collect(),
         Some(verdicts) => by_fit
             .zip(verdicts)
-            .map(|(fit, each)| (OFFSET + SHARES[0] * fit + SHARES[1] * log_odds(each.entailment)).exp())
+            .map(|(fit, each)| (SHARES[0] * fit + SHARES[1] * log_odds(each.entailment)).exp())
             .collect(),
     };
     let probabilities = probabilities_beside(odds, 1.0);
