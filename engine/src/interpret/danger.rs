@@ -69,9 +69,12 @@ pub fn affirmed(chart: &Chart, node: NodeIndex, branch: usize) -> Vec<Danger> {
         Kind::Choice => dangers::named_in(&node.branches[branch].label),
         _ => Vec::new(),
     };
-    // On a chart about a car or a mower, "gas" is petrol.
-    let runs_on_fuel = || dangers::is_about_an_engine(&format!("{} {}", chart.title(), chart.about.description));
-    named.into_iter().map(|each| if each == Danger::Gas && runs_on_fuel() { Danger::Fuel } else { each }).collect()
+    named.into_iter().map(|each| if each == Danger::Gas && gas_is_fuel(chart) { Danger::Fuel } else { each }).collect()
+}
+
+/// On a chart about a car or a mower, "gas" is petrol.
+pub(super) fn gas_is_fuel(chart: &Chart) -> bool {
+    dangers::is_about_an_engine(&format!("{} {}", chart.title(), chart.about.description))
 }
 
 /// Whether the node is an outcome with a safety note, or one that says to stop.

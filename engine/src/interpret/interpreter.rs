@@ -1,9 +1,10 @@
 //! Puts the readers' findings on one message together.
 
 use super::{
-    ChartReading, Intent, Intents, Interpretation, Problem, Told,
+    ChartReading, Danger, Intent, Intents, Interpretation, Problem, Told,
     content::{ContentScorer, History, Utterance},
     correction,
+    danger::gas_is_fuel,
     embeddings::Embeddings,
     english::{
         question, shape,
@@ -64,6 +65,17 @@ impl Interpretation {
     /// Only the dangers that `text` names outright. It takes no model, and no time however long the text is.
     pub fn of_plain_wording(text: &str) -> Self {
         Self { intents: Intents::by_wording(readable_part(text)), ..Self::default() }
+    }
+
+    /// The intent model doesn't see the chart, so it can't tell which gas is meant. `selected` is the current chart.
+    pub fn with_gas_settled(mut self, charts: &[Chart], selected: Option<usize>) -> Self {
+        let meant = selected.or(self.problems.first().map(|problem| problem.chart));
+        if meant.is_some_and(|chart| gas_is_fuel(&charts[chart])) {
+            let [gas, fuel] = [Danger::Gas, Danger::Fuel].map(Intent::Reports);
+            self.intents[fuel] = 1.0 - (1.0 - self.intents[fuel]) * (1.0 - self.intents[gas]);
+            self.intents[gas] = 0.0;
+        }
+        self
     }
 }
 

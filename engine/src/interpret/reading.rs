@@ -48,7 +48,7 @@ impl<M: Models> AnswerReader<'_, M> {
         let said = shape::leading_answer(&message.text);
         let mut reading = match measure(node, message, true, self.models).await? {
             Measure::Misfit => return Ok(Reading { is_misfit: true, ..Reading::default() }),
-            Measure::Fits { option, comparison } => {
+            Measure::Fits { option, comparison, .. } => {
                 let is_contradicted = side_of(option).zip(said).is_some_and(|(side, said)| side != said);
                 let is_guess = self.intents[Intent::Unsure] >= LIKELY;
                 let probability = if is_contradicted || is_guess { TO_CONFIRM } else { EXPLICIT };

@@ -53,7 +53,9 @@ pub async fn read(
     for &node in nodes {
         match measure(&chart.nodes[node], &stated, false, models).await? {
             Measure::Absent => open.push(node),
-            Measure::Fits { option, .. } => settled.push(Told { node, branch: option, certainty: PLAINLY_TOLD }),
+            Measure::Fits { option, relevance, .. } => {
+                settled.push(Told { node, branch: option, certainty: relevance.min(PLAINLY_TOLD) })
+            }
             // A model would be misled by the number, so the question is asked.
             Measure::Irrelevant(_) | Measure::Misfit => {}
         }

@@ -27,6 +27,8 @@ pub enum Measure {
     Fits {
         option: usize,
         comparison: Option<Comparison>,
+        /// The probability that the value measures what the node asks about.
+        relevance: f32,
     },
 }
 
@@ -79,13 +81,14 @@ pub async fn measure(
     models: &impl Models,
 ) -> Result<Measure, ModelError> {
     let Some(gauge) = Gauge::for_text(node, &message.text, is_reply) else { return Ok(Measure::Absent) };
-    let mut text = message.text.clone();
+    let (mut text, mut relevance) = (message.text.clone(), 1.0);
     if !(is_reply && is_only_a_value(&text)) {
         let values = gauge.scale.values(&text, is_reply);
         let queries: Vec<_> = values.iter().map(|stated| gauge.query(node, &text, &stated.value, is_reply)).collect();
         let verdicts = settle(&queries, Question::Asked, models).await?;
         let (relevant, others): (Vec<_>, Vec<_>) =
             values.into_iter().zip(verdicts).partition(|(_, verdict)| verdict.entailment >= MEASURES_IT);
+        relevance = relevant.iter().map(|(_, verdict)| verdict.entailment).fold(0.0, f32::max);
         for (other, _) in
             others.iter().filter(|(other, _)| relevant.iter().all(|(kept, _)| kept.clause != other.clause))
         {
@@ -97,7 +100,7 @@ pub async fn measure(
         None => Measure::Irrelevant(message.narrowed_to(&text)),
         Some(Fit::Option(option)) => {
             let condition = if gauge.sides.is_some() { gist(&node.text) } else { &node.branches[option].label };
-            Measure::Fits { option, comparison: gauge.scale.compare(&text, condition) }
+            Measure::Fits { option, comparison: gauge.scale.compare(&text, condition), relevance }
         }
         Some(_) => Measure::Misfit,
     })

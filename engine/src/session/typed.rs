@@ -18,7 +18,7 @@ impl Session {
             Interpreter { charts: self.catalogue.charts(), embeddings: &self.catalogue.embeddings, models };
         let interpreted = interpreter.interpret(text, &self.context()).await;
         match interpreted {
-            Ok(message) => Ok(self.reply_to(text, &message)),
+            Ok(message) => Ok(self.reply_to(text, &self.in_its_chart(message))),
             Err(error) => self.say_without_models(text).ok_or(error.into()),
         }
     }
@@ -26,8 +26,12 @@ impl Session {
     /// For a message that can't wait for the models. If its plain wording reports a new danger, this takes it as said
     /// and returns the turn. Otherwise nothing happens, and the message is left for [`Self::say`].
     pub fn say_without_models(&mut self, text: &str) -> Option<&Turn> {
-        let message = Interpretation::of_plain_wording(text);
+        let message = self.in_its_chart(Interpretation::of_plain_wording(text));
         self.state().is_alarmed_by(&message).then(|| self.reply_to(text, &message))
+    }
+
+    fn in_its_chart(&self, message: Interpretation) -> Interpretation {
+        message.with_gas_settled(self.catalogue.charts(), self.state().place.as_ref().map(|place| place.trail.chart))
     }
 
     fn context(&self) -> Context<'_> {

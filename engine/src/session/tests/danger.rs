@@ -34,6 +34,15 @@ fn a_danger_hides_the_step_and_its_button_and_outlasts_a_reload() {
 }
 
 #[test]
+fn a_smell_of_gas_is_fuel_in_a_car_and_household_gas_elsewhere() {
+    let text = "there is a smell of gas";
+    let turn = say(&mut bundled("car-wont-start"), text);
+    assert_eq!((turn.danger, turn.node.as_deref()), (Some(Danger::Fuel), Some("fuel-leak")));
+    assert_eq!(bundled("car-wont-start").say_without_models(text).unwrap().danger, Some(Danger::Fuel));
+    assert_eq!(say(&mut lamp_after(&["no"]), text).danger, Some(Danger::Gas));
+}
+
+#[test]
 fn the_summary_leaves_out_advice_that_a_danger_holds_back() {
     let mut session = lamp_after(&["yes", "Black"]);
     assert!(session.summary().contains("Replace it."));
