@@ -110,6 +110,7 @@ impl Walk {
         let mut claim =
             |phrases: &[&str], holds| claims.extend(phrases.iter().map(|&phrase| (phrase.to_owned(), holds)));
         claim(&["Here's the next step", "Let's try something"], node["kind"] == "step");
+        claim(&["That comes first"], !self.turn["danger"].is_null());
         claim(&["Good, that's done", "Thanks for doing that", "Thanks for trying that"], gave("Done"));
         for (count, words) in
             [(1, "that question"), (2, "two questions"), (3, "three questions"), (4, "four questions")]
@@ -228,9 +229,10 @@ fn walk_charts(is_wanted: fn(&str) -> bool) {
             let (reply, node) = (walk.turn["text"].as_str().unwrap(), walk.node(&walk.turn["node"]));
             if matches!(walk.turn["act"].as_str(), Some("ask" | "resolve")) {
                 assert!(reply.contains(node["text"].as_str().unwrap()), "{reply}");
-                assert!(
-                    node["safety"].as_str().is_none_or(|note| walk.turn["warning"].as_str().unwrap().contains(note))
-                );
+                // Beside a danger, a note on how to do a check safely would invite the user to do it.
+                let note =
+                    node["safety"].as_str().filter(|_| walk.turn["danger"].is_null() || node["kind"] == "outcome");
+                assert!(note.is_none_or(|note| walk.turn["warning"].as_str().unwrap().contains(note)), "{}", walk.turn);
                 remarks.iter().for_each(|remark| walk.check(remark));
                 checked += 1;
             } else {
