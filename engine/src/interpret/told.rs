@@ -2,6 +2,7 @@
 
 use super::{
     Told,
+    danger::affirmed,
     embeddings::Embeddings,
     english::{
         label::{Sides, is_catch_all},
@@ -64,7 +65,13 @@ pub async fn read(
     open.retain(|&node| settled.iter().all(|told| told.node != node));
     settled.extend(by_options(chart, &open, text, message, embeddings, models).await?);
     let in_order = nodes.iter().filter_map(|&node| settled.iter().find(|told| told.node == node).copied());
-    Ok(corroborated(chart, in_order.collect()))
+    Ok(corroborated(chart, in_order.map(|told| short_of_danger(chart, told)).collect()))
+}
+
+/// Only the intent model may find a danger in a message. If just a reader does, the chart's question is still asked.
+fn short_of_danger(chart: &Chart, told: Told) -> Told {
+    let is_harmless = affirmed(chart, told.node, told.branch).is_empty();
+    if is_harmless { told } else { Told { certainty: told.certainty.min(PLAINLY_TOLD), ..told } }
 }
 
 /// "The light flickers" answers "Does it flicker?", and so bears out the reading of "Is it on?" that leads there.

@@ -120,8 +120,8 @@ impl Grounds<'_> {
 }
 
 /// The intent as the user would put it.
-fn doing(intent: Intent) -> &'static str {
-    match intent {
+fn doing(intent: Intent) -> String {
+    let words = match intent {
         Intent::Asks => "Asking a question",
         Intent::Unsure => "Not knowing",
         Intent::Corrects => "Correcting an answer",
@@ -139,8 +139,9 @@ fn doing(intent: Intent) -> &'static str {
         Intent::Fixed => "Saying that it works now",
         Intent::NotFixed => "Saying that the fault remains",
         Intent::Withdraws => "Withdrawing a danger",
-        Intent::Reports(_) => "Reporting a danger",
-    }
+        Intent::Reports(danger) => return format!("Reporting a danger: {}", danger.name()),
+    };
+    words.to_owned()
 }
 
 impl Why {
@@ -153,7 +154,7 @@ impl Why {
                 .map(|each| chance(grounds.charts[each.chart].title(), each.probability))
                 .collect();
             let intents = Intent::all().filter(|&intent| message.intents[intent] >= INTENT_WORTH_SHOWING);
-            why.intents = intents.map(|intent| chance(doing(intent), message.intents[intent])).collect();
+            why.intents = intents.map(|intent| chance(&doing(intent), message.intents[intent])).collect();
         }
         if let Some(trail) = &grounds.event.trail {
             let causes = grounds.causes.iter().take(SHOWN).filter(|&&(_, value)| value >= WORTH_SHOWING);

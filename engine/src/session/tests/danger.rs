@@ -66,6 +66,22 @@ fn a_report_on_a_step_never_rules_out_a_danger() {
 }
 
 #[test]
+fn a_danger_that_only_a_reader_finds_in_a_first_message_is_asked_about() {
+    let node_after_opening = |question: &str| {
+        let nodes = json!([
+            {"id": "ask", "kind": "question", "text": question, "yes": "stop", "no": "end"},
+            {"id": "stop", "kind": "outcome", "text": "Replace it."},
+            {"id": "end", "kind": "outcome", "text": "Clean it."},
+        ]);
+        let mut session = Session::new(Catalogue::new(vec![chart_with(nodes, json!([]))]).unwrap());
+        say(&mut session, "the rear burner").node.unwrap()
+    };
+    // The stand-in reader takes shared words for a yes.
+    assert_eq!(node_after_opening("Is the rear burner dirty?"), "stop");
+    assert_eq!(node_after_opening("Is the rear burner smoking?"), "ask");
+}
+
+#[test]
 fn plain_wording_warns_without_models_and_in_a_message_that_is_too_long() {
     let mut session = lamp_after(&[]);
     assert_eq!(session.say_without_models("it hums a little"), None);
