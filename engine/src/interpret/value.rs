@@ -85,7 +85,7 @@ pub async fn measure(
     if !(is_reply && is_only_a_value(&text)) {
         let values = gauge.scale.values(&text, is_reply);
         let queries: Vec<_> = values.iter().map(|stated| gauge.query(node, &text, &stated.value, is_reply)).collect();
-        let verdicts = settle(&queries, Question::Asked, models).await?;
+        let verdicts = settle(&queries, if is_reply { Question::Asked } else { Question::Unasked }, models).await?;
         let (relevant, others): (Vec<_>, Vec<_>) =
             values.into_iter().zip(verdicts).partition(|(_, verdict)| verdict.entailment >= MEASURES_IT);
         relevance = relevant.iter().map(|(_, verdict)| verdict.entailment).fold(0.0, f32::max);
