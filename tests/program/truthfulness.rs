@@ -110,7 +110,7 @@ impl Walk {
         let mut claim =
             |phrases: &[&str], holds| claims.extend(phrases.iter().map(|&phrase| (phrase.to_owned(), holds)));
         claim(&["Here's the next step", "Let's try something"], node["kind"] == "step");
-        claim(&["That comes first"], !self.turn["danger"].is_null());
+        claim(&["That comes first. Here's what the guide says about it"], !self.turn["danger"].is_null());
         claim(&["Good, that's done", "Thanks for doing that", "Thanks for trying that"], gave("Done"));
         for (count, words) in
             [(1, "that question"), (2, "two questions"), (3, "three questions"), (4, "four questions")]
