@@ -7,7 +7,19 @@ use tempfile::TempDir;
 
 use crate::assistant::{Assistant, program};
 
-const CHARGER: &str = include_str!("../charts/no-charge.mmd");
+const CHARGER: &str = "flowchart TD
+    S[No charge] --> dead{Won't power on?}
+    dead -->|yes| volts{Battery voltage?}
+    dead -->|no| led{LED colour?}
+    volts -->|Below 12.4 V| charge[Charge it overnight] --> fixed{Fixed?}
+    volts -->|12.4 to 13 V| warm{Room between 15 and 30 °C?}
+    fixed -->|yes| flat[It was flat]
+    fixed -->|no| repair[Have it repaired]
+    warm -->|yes| repair
+    warm -->|no| move[Move it indoors]
+    led -->|Green| full[It is full]
+    led -->|Orange| wait[It is charging]
+";
 
 pub fn folder_with(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -43,6 +55,7 @@ fn choices_quantities_steps_and_negative_questions_are_read() {
         (&[0], "between 12 and 12.8", "confirm", "volts"),
         (&[0, 1], "72f", "resolve", "repair"),
         (&[0, 0], "done", "ask", "fixed"),
+        (&[0, 0], "ok that worked", "resolve", "flat"),
         (&[0, 0], "still nothing", "resolve", "repair"),
         (&[0, 0], "I can't do that", "decline", "charge"),
     ] {

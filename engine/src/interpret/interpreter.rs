@@ -14,17 +14,17 @@ use super::{
     intent::{self, Setting},
     message::{Message, readable_part, unreadable},
     models::{ModelError, Models},
-    reading::{AnswerReader, LIKELY, named_option},
+    pairs::log_odds,
+    reading::{AnswerReader, LIKELY, PLAINLY_ANSWERS, named_option},
     route,
     told::{self, PLAINLY_TOLD},
+    vector::sigmoid,
 };
 use crate::chart::{Chart, Kind, NodeIndex, Trail};
 
 /// How many later questions a first message is read against, and how many an answer is. Each costs an NLI pass.
 const READ_AHEAD_OF_OPENING: usize = 6;
 const READ_AHEAD_OF_ANSWER: usize = 2;
-/// A reading this probable is an answer, and no side question or correction unless the message says so.
-const PLAINLY_ANSWERS: f32 = 0.9;
 
 /// What the next message can be.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -241,8 +241,10 @@ impl<M: Models> Interpreter<'_, M> {
             let by_result = match reader.result() {
                 Some((is_gone, probability)) => {
                     let best = reader.read(check, &message.without_leading_answer()).await?.best();
+                    // The two models agree on the option, so their certainties are averaged.
+                    let joined = |certainty: f32| sigmoid((log_odds(certainty) + log_odds(probability)) / 2.0);
                     best.filter(|&(branch, _)| question::can_mean(check, branch, is_gone))
-                        .map(|(branch, certainty)| Told { node, branch, certainty: certainty.min(probability) })
+                        .map(|(branch, certainty)| Told { node, branch, certainty: joined(certainty).min(certainty) })
                 }
                 None => None,
             };

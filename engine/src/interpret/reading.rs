@@ -20,6 +20,8 @@ use crate::chart::{Kind, Node};
 pub const EXPLICIT: f32 = 0.99;
 /// A reading with this probability is put to the user by name, and never followed.
 pub const TO_CONFIRM: f32 = 0.6;
+/// A reading this probable is an answer, and no side question or correction unless the message says so.
+pub const PLAINLY_ANSWERS: f32 = 0.9;
 /// From this probability on, an intent counts in a reading.
 pub const LIKELY: f32 = 0.5;
 
@@ -62,14 +64,28 @@ impl<M: Models> AnswerReader<'_, M> {
             reading.options.iter_mut().for_each(|probability| *probability /= 2.0);
         }
         reading.is_direct = said.is_some() && reading.best().is_some_and(|(option, _)| side_of(option) == said);
-        reading.is_partial = said.is_none() && question::is_answered_in_part(node, &message.text);
+        reading.is_partial = said.is_none() && self.is_partial(node, message, &reading).await?;
         Ok(reading)
+    }
+
+    /// "No hissing" answers only part of "Any smell or hissing?". "Nothing like that, no hissing" answers all of it.
+    async fn is_partial(&self, node: &Node, message: &Message, whole: &Reading) -> Result<bool, ModelError> {
+        let Some((option, _)) = whole.best().filter(|_| question::is_answered_in_part(node, &message.text)) else {
+            return Ok(false);
+        };
+        let rest = message.narrowed_to(&question::beside_listed_items(node, &message.text));
+        Ok(rest.text.is_empty() || polar::read(node, &rest, self.models).await?[option] < PLAINLY_ANSWERS)
     }
 
     async fn by_meaning(&self, node: &Node, message: &Message) -> Result<Reading, ModelError> {
         let said = shape::leading_answer(&message.text);
         if let Some((option, probability)) = self.result_at(node).filter(|_| said.is_none()) {
-            return Ok(Reading::single(node.branches.len(), option, probability));
+            let by_reader = if probability < PLAINLY_ANSWERS {
+                polar::read(node, message, self.models).await?[option]
+            } else {
+                0.0
+            };
+            return Ok(Reading::single(node.branches.len(), option, probability.max(by_reader)));
         }
         let mut reading = match (node.kind, Sides::of(node)) {
             (Kind::Question, _) => Reading::of(polar::read(node, message, self.models).await?.into()),

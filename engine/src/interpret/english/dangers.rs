@@ -4,7 +4,7 @@ use super::{
     question::is_negative,
     shape::{NEGATIONS, negates, opens_as_question},
     statement::statement_of,
-    words::{Words, gist, is_in, sentences},
+    words::{Words, clauses, gist, is_in, sentences},
 };
 use crate::{chart::Node, interpret::Danger};
 
@@ -106,13 +106,6 @@ fn named_within(text: &str, scene: &Words) -> Vec<Danger> {
         }
     }
     named
-}
-
-/// The parts of a sentence beyond which a negation doesn't reach.
-fn clauses(sentence: &str) -> impl Iterator<Item = &str> {
-    let parts = sentence.split(" but ").flat_map(|part| part.split(" and "));
-    // In "no smoke, sparks or flames" it reaches past the comma.
-    parts.flat_map(|part| part.split(move |mark| mark == ',' && !part.contains(" or ")))
 }
 
 impl Cue {

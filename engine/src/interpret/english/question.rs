@@ -2,7 +2,7 @@
 
 use super::{
     shape::{negates, subject_words},
-    words::{Words, gist, sentences},
+    words::{Words, clauses, gist, sentences},
 };
 use crate::chart::{Kind, Node};
 
@@ -59,11 +59,21 @@ pub fn can_mean(check: &Node, option: usize, is_gone: bool) -> bool {
 
 /// Whether the question lists several things with "or", and `text` names some of them but not all.
 pub fn is_answered_in_part(node: &Node, text: &str) -> bool {
+    let items = listed_items(gist(&node.text));
+    node.kind == Kind::Question && (1..items.len()).contains(&count_named(&items, text))
+}
+
+/// The clauses of `text` that name none of the things that the question lists, and so may be about all of them.
+pub fn beside_listed_items(node: &Node, text: &str) -> String {
+    let items = listed_items(gist(&node.text));
+    let general = sentences(text).flat_map(clauses).filter(|clause| count_named(&items, clause) == 0);
+    general.map(str::trim).collect::<Vec<_>>().join(", ")
+}
+
+fn count_named(items: &[Vec<String>], text: &str) -> usize {
     let stem = |word: &String| word.chars().take(STEM).collect::<String>();
     let said: Vec<String> = subject_words(text).iter().map(stem).collect();
-    let items = listed_items(gist(&node.text));
-    let named = items.iter().filter(|item| item.iter().any(|word| said.contains(&stem(word)))).count();
-    node.kind == Kind::Question && 0 < named && named < items.len()
+    items.iter().filter(|item| item.iter().any(|word| said.contains(&stem(word)))).count()
 }
 
 /// The words that tell apart the items of "smoke, a burning smell or a bulge".

@@ -17,6 +17,13 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The parts of a sentence beyond which a negation doesn't reach.
+pub fn clauses(sentence: &str) -> impl Iterator<Item = &str> {
+    let parts = sentence.split(" but ").flat_map(|part| part.split(" and "));
+    // In "no smoke, sparks or flames" the negation reaches past the comma.
+    parts.flat_map(|part| part.split(move |mark| mark == ',' && !part.contains(" or ")))
+}
+
 /// The sentence that asks, or else the first.
 pub fn gist(text: &str) -> &str {
     sentences(text).filter(|sentence| sentence.ends_with('?')).last().or(sentences(text).next()).unwrap_or(text)
