@@ -33,8 +33,10 @@ fn a_whole_conversation_reaches_its_fix_and_makes_no_request() {
     page.say("how would I know if the battery is swollen?");
     assert_eq!(page.text(".faq .asked"), "How can I tell if the battery is swollen?");
     assert_has(page.reply(), "bulg");
+    // The question also asks about the trackpad.
+    assert_has(page.say("the case is perfectly flat"), "only part of the question");
     for answer in [
-        "the case is perfectly flat",
+        "that's flat too, nothing is bulging",
         "it has stayed dry",
         "it just switches off by itself",
         "yes, it is scorching by then",
@@ -90,7 +92,7 @@ fn odd_messages_and_markup_in_charts_stay_text() {
 fn what_was_told_is_shown_and_one_tap_changes_it() {
     let converted =
         program().args(["convert", "tests/charts/charger.mmd"]).current_dir(in_repository("")).output().unwrap();
-    let server = Server::start();
+    let server = Server::with_mock_models();
     server.replace("charger.json", Instead::Bytes(converted.stdout));
     let page = Page::open(&server, "?chart=charger.json").ready();
     page.say("The LED flickers when I plug it in");

@@ -40,7 +40,7 @@ fn plain_wording_warns_while_the_models_load_and_after_they_fail() {
 
 #[test]
 fn the_buttons_below_a_guess_say_what_they_do() {
-    let server = Server::with_mock_models();
+    let server = Server::start();
     let page = Page::open(&server, CHART).ready();
     for label in ["No", "No", "Silence or a single click"] {
         page.press(label);

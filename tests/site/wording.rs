@@ -30,7 +30,8 @@ fn nothing_waits_for_gpt2_and_a_reply_that_was_shown_stays() {
     page.wait_for("html[data-wording=ready]");
     assert_eq!(page.reply(), first);
     server.take_requests();
-    assert_has(page.say("the case is perfectly flat"), "wet");
+    assert_has(page.say("the case is perfectly flat"), "bulging?");
+    assert_has(page.say("no"), "wet");
     assert!(server.take_requests_of_the_page().iter().all(|request| request.ends_with(".svg")));
     let transcript = page.text("[role=log]");
     let page = page.reloaded();
