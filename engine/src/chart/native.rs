@@ -88,7 +88,7 @@ struct PictureEntry<'a> {
 }
 
 pub fn read(source: &str, version: &RawValue) -> Result<Draft, Problem> {
-    if version.get().parse() != Ok(f64::from(VERSION)) {
+    if serde_json::from_str(version.get()).ok() != Some(f64::from(VERSION)) {
         let cause = format!("the chart has version {version}, and this release reads version {VERSION}");
         return Err(Problem::at(json::offset(version, source), cause));
     }

@@ -9,6 +9,7 @@ use crate::{
     interpret::{
         Danger, Intent, Intents, Interpretation,
         danger::{Restraint, affirmed, holds_back_entry, is_alarming, is_grave},
+        vector::best_first,
     },
 };
 
@@ -44,8 +45,8 @@ pub fn reported(intents: &Intents) -> Vec<Danger> {
     if of_any_danger(intents) < REPORTED {
         return Vec::new();
     }
-    let mut dangers = Danger::ALL.to_vec();
-    dangers.sort_by(|a, b| probability(b).total_cmp(&probability(a)));
+    let order = best_first(&Danger::ALL.each_ref().map(probability));
+    let mut dangers: Vec<Danger> = order.into_iter().map(|index| Danger::ALL[index]).collect();
     let others = dangers.iter().skip(1).take_while(|danger| probability(danger) >= SURELY_REPORTED).count();
     dangers.truncate(1 + others);
     dangers

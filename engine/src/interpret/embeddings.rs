@@ -2,7 +2,7 @@
 
 use std::{
     cell::RefCell,
-    collections::{BTreeMap, BTreeSet},
+    collections::{HashMap, HashSet},
     rc::Rc,
 };
 
@@ -14,9 +14,9 @@ const FILE_VERSION: u32 = 1;
 
 #[derive(Debug, Default)]
 pub struct Embeddings {
-    texts: RefCell<BTreeMap<String, Rc<[f32]>>>,
+    texts: RefCell<HashMap<String, Rc<[f32]>>>,
     /// HRED's summaries of each chart's documents, by the chart's name.
-    pub(super) documents: RefCell<BTreeMap<String, Rc<[Embedding]>>>,
+    pub(super) documents: RefCell<HashMap<String, Rc<[Embedding]>>>,
 }
 
 /// The file's first line. One row of little-endian f32 follows for each text.
@@ -35,9 +35,10 @@ impl Embeddings {
         texts: impl Iterator<Item = &'a str>,
         models: &impl Models,
     ) -> Result<(), ModelError> {
-        let missing: BTreeSet<&str> = texts.filter(|text| !self.texts.borrow().contains_key(*text)).collect();
+        let mut seen = HashSet::new();
+        let new = texts.filter(|text| !self.texts.borrow().contains_key(*text)).map(str::to_owned);
+        let missing: Vec<String> = new.filter(|text| seen.insert(text.clone())).collect();
         if !missing.is_empty() {
-            let missing: Vec<String> = missing.into_iter().map(str::to_owned).collect();
             let embeddings = models.embed(&missing).await?;
             self.texts.borrow_mut().extend(missing.into_iter().zip(embeddings.into_iter().map(Rc::from)));
         }
@@ -51,15 +52,17 @@ impl Embeddings {
 
     pub fn export(&self, encoder: &str) -> Vec<u8> {
         let known = self.texts.borrow();
+        let mut texts: Vec<String> = known.keys().cloned().collect();
+        texts.sort();
         let header = Header {
             version: FILE_VERSION,
             encoder: encoder.to_owned(),
             width: known.values().next().map_or(1, |row| row.len()),
-            texts: known.keys().cloned().collect(),
+            texts,
         };
         let mut file = serde_json::to_vec(&header).expect("strings and numbers are always valid JSON");
         file.push(b'\n');
-        file.extend(known.values().flat_map(|row| row.iter()).flat_map(|value| value.to_le_bytes()));
+        file.extend(header.texts.iter().flat_map(|text| known[text].iter()).flat_map(|value| value.to_le_bytes()));
         file
     }
 

@@ -153,9 +153,8 @@ pub fn candidates(
     embeddings: &Embeddings,
 ) -> Vec<NodeIndex> {
     let paths = chart.paths_from(origin);
-    let mut reached: Vec<NodeIndex> = (0..chart.nodes.len()).filter(|&node| paths.reaches(node)).collect();
-    reached.sort_by_key(|&node| paths.lengths[node]);
-    let ahead = reached.into_iter().filter(|&node| is_open(node)).take(HORIZON);
+    let nearest_first = best_first(&Vec::from_iter(paths.lengths.iter().map(|&length| -(length as f32))));
+    let ahead = nearest_first.into_iter().filter(|&node| paths.reaches(node) && is_open(node)).take(HORIZON);
     let (valued, worded): (Vec<_>, Vec<_>) = ahead.partition(|&node| has_value_for(&chart.nodes[node], &message.text));
 
     let near = worded.into_iter().map(|node| (node, closeness(&chart.nodes[node], message, embeddings)));

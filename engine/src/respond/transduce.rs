@@ -1,6 +1,6 @@
 //! Applies the rules to a graph. The grammar's nonterminals are pairs of a head and a node, which makes it a QCFG.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::{
     grammar::{Grammar, Symbol},
@@ -11,7 +11,7 @@ use super::{
 impl Rules {
     /// The grammar of all wordings of `head` on `root`, and the graph's texts and numbers that those may quote.
     pub(super) fn transduce<'a>(&'a self, head: &'a str, root: &Value) -> (Grammar, Vec<String>) {
-        let (mut nonterminals, mut indices) = (vec![(head, root.clone())], BTreeMap::new());
+        let (mut nonterminals, mut indices) = (vec![(head, root.clone())], HashMap::new());
         let (mut productions, mut values) = (Vec::new(), Vec::new());
         while let Some((head, node)) = nonterminals.get(productions.len()).cloned() {
             let mut symbol = |piece: &'a Piece| {

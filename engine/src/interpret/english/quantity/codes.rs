@@ -3,6 +3,7 @@
 use super::{
     Mention,
     amounts::Amount,
+    decimal::decimal,
     questions::{MEASURES, is_sole_point},
     span::Span,
     stance::Stance,
@@ -70,7 +71,7 @@ impl Code {
         } else if let Some(split) = word.find(|it: char| it.is_ascii_digit()).filter(|_| tokens.is_content(at)) {
             let (family, rest) = word.split_at(split);
             let suffix = rest.trim_start_matches(|it: char| it.is_ascii_digit());
-            (family, rest.strip_suffix(suffix)?.parse().ok()?, suffix, at + 1)
+            (family, decimal(rest.strip_suffix(suffix)?)?, suffix, at + 1)
         } else {
             let named = tokens.number(at).is_none() && (letter || is_family(at)) && !tokens.is(at, MARKERS);
             let digits = if named { tokens.skip(at + 1, "- :") } else { at };

@@ -4,6 +4,7 @@ mod amounts;
 mod codes;
 mod comparison;
 mod conditions;
+mod decimal;
 mod differences;
 mod doubts;
 mod numbers;
@@ -168,8 +169,8 @@ impl Scale {
             options.push(rest);
             spills = false;
         }
-        options.sort_unstable();
-        options.dedup();
+        let last = options.iter().copied().max().unwrap_or(0);
+        let options: Vec<usize> = (0..=last).filter(|option| options.contains(option)).collect();
         match options[..] {
             [] => (self.rest != Rest::Unknown).then_some(Fit::Nothing),
             [option] if !spills => Some(Fit::Option(option)),

@@ -1,6 +1,7 @@
 //! Numbers that take words: "twelve point four", "1.2k", "half an hour".
 
 use super::{
+    decimal::decimal,
     tokens::{Token, Tokens},
     units::Unit,
 };
@@ -162,7 +163,7 @@ fn decimals(raw: &Tokens, at: usize) -> Option<(f64, usize)> {
         digits += &more;
         end = next;
     }
-    Some((digits.parse().ok().filter(|_| end > at + 1)?, end))
+    Some((decimal(&digits).filter(|_| end > at + 1)?, end))
 }
 
 fn position(list: &str, word: &str) -> Option<f64> {

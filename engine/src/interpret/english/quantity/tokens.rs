@@ -1,6 +1,6 @@
 //! Text as words, marks and numbers. Unlike `Words`, it keeps the signs that comparisons need.
 
-use super::{numbers, spelling};
+use super::{decimal::decimal, numbers, spelling};
 use crate::interpret::english::words::is_in;
 use std::ops::Range;
 
@@ -158,9 +158,9 @@ fn parse_digits(text: &str) -> Option<f64> {
     if dot.is_some() && (comma > dot || text.find('.') != dot) {
         let whole = text.split(',').next()?;
         let grouped = whole.split('.').skip(1).all(|group| group.len() == 3);
-        return text.replace('.', "").replace(',', ".").parse().ok().filter(|_| grouped);
+        return decimal(&text.replace('.', "").replace(',', ".")).filter(|_| grouped);
     }
     let whole = text.split('.').next()?;
     let grouped = !whole.trim_start_matches('-').starts_with('0') && whole.split(',').skip(1).all(|it| it.len() == 3);
-    text.replace(',', if grouped { "" } else { "." }).parse().ok()
+    decimal(&text.replace(',', if grouped { "" } else { "." }))
 }

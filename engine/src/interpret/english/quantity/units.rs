@@ -1,6 +1,7 @@
 //! Units of measure, and nouns that are counted.
 
 use super::{
+    decimal::decimal,
     differences::is_direction,
     spelling::{FOOT_MARK, INCH_MARK},
     tokens::Tokens,
@@ -118,7 +119,7 @@ impl Unit {
                 "kelvin" => 273.15,
                 _ => 0.0,
             };
-            Some(Self { dimension: dimension.clone(), size: size.parse().ok()?, zero: Some(zero) })
+            Some(Self { dimension: dimension.clone(), size: decimal(size)?, zero: Some(zero) })
         });
         simple.or_else(|| Self::rate_named(word))
     }
@@ -293,7 +294,7 @@ fn bits_or_bytes(tokens: &Tokens, at: usize) -> Option<Unit> {
 
 /// Drops the noise of binary arithmetic, so that 12400 mV is exactly 12.4 V.
 pub fn rounded(value: f64) -> f64 {
-    format!("{value:.10e}").parse().unwrap_or(value)
+    decimal(&format!("{value:.10e}")).unwrap_or(value)
 }
 
 /// The same for "beeps", "beeped" and "beeping", and for blinks and flashes.
