@@ -9,7 +9,10 @@ use super::{
 use crate::{
     chart::{Basis, Chart, Kind},
     event::Reply,
-    interpret::{ChartReading, Correction, Intent, Interpretation, Stage, danger::is_alarming},
+    interpret::{
+        ChartReading, Correction, Danger, Intent, Interpretation, Stage,
+        danger::{affirmed, is_alarming},
+    },
 };
 
 /// Below this, no option is worth confirming: the message is about something else.
@@ -107,11 +110,19 @@ impl Policy<'_> {
                 if is_plain && !is_surely_reported(&self.message.intents) {
                     return None;
                 }
-                let affirming = answer.filter(|&(branch, _)| is_alarming(chart, node, branch));
+                let affirming = answer.filter(|&(branch, _)| {
+                    is_alarming(chart, node, branch) && self.bears_out(&affirmed(chart, node, branch))
+                });
                 affirming.map(|(branch, certainty)| Decision::Follow { branch, basis: Basis::Answered, certainty })
             }
         };
         decision.or(Some(Decision::Stay(Reply::Danger)))
+    }
+
+    /// Whether the message may be about the dangers that an option names. A swallowed battery is no yes to "Any smoke?".
+    fn bears_out(&self, named: &[Danger]) -> bool {
+        let is_reported = reported(&self.message.intents).iter().any(|danger| named.contains(danger));
+        is_reported || named.is_empty() || self.message.here.answer.is_direct
     }
 
     /// An unreadable message, "go back" and asking for a person. These are handled alike at every node.

@@ -233,6 +233,7 @@ fn a_safety_question_takes_a_clear_no_to_all_of_it() {
             (answering(&[0.95, 0.0]).with(|here| here.answer.is_partial = true), Reply::Node, "leak"),
             (doing([Unsure]), Reply::CannotTell(None), "fuel"),
             (doing([FUEL]).answering(&[0.0, 0.99]), Reply::Diverted, "leak"),
+            (doing([Reports(Danger::Swallowed)]).answering(&[0.99, 0.0]), Reply::Danger, "fuel"),
         ],
     );
 }

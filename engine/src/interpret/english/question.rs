@@ -84,7 +84,10 @@ fn listed_items(question: &str) -> Vec<Vec<String>> {
     // The first item follows the words that all share, and the last may go on with more of those.
     let first = pieces.next().and_then(|piece| piece.split_whitespace().last()).unwrap_or_default();
     let mut items: Vec<Vec<String>> = [first].into_iter().chain(pieces).map(subject_words).collect();
-    items.push(subject_words(last).into_iter().take(2).collect());
+    // In "Is the case or trackpad bulging?" the items are the subject, and the rest is said of both.
+    let opening = Words::of(before);
+    let is_subject = opening.len() == 3 && opening.starts_with("is|are|does|do|has|have the|your|any|a");
+    items.push(subject_words(last).into_iter().take(if is_subject { 1 } else { 2 }).collect());
     if items.iter().any(Vec::is_empty) { Vec::new() } else { items }
 }
 
@@ -100,6 +103,8 @@ mod tests {
             ("Can you smell gas or hear a hiss?", "no gas smell and no hissing", false),
             ("Is there smoke, a burning smell or a bulge?", "no smoke, nothing burning", true),
             ("Does any tire look flat or damaged?", "the tires look great", false),
+            ("Is the case or trackpad bulging?", "no bulge anywhere", false),
+            ("Is the case or trackpad bulging?", "the case is flat", true),
             ("Is there fuel in or around the car?", "none in the car", false),
         ] {
             assert_eq!(is_answered_in_part(&question(asked), text), is_partial, "{text}");
