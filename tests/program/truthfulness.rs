@@ -228,10 +228,12 @@ fn walk_charts(is_wanted: fn(&str) -> bool) {
             let remarks = ["first", "random", "constrained"].map(|way| wordings[way]["remark"].as_str().unwrap());
             let (reply, node) = (walk.turn["text"].as_str().unwrap(), walk.node(&walk.turn["node"]));
             if matches!(walk.turn["act"].as_str(), Some("ask" | "resolve")) {
-                assert!(reply.contains(node["text"].as_str().unwrap()), "{reply}");
-                // Beside a danger, a note on how to do a check safely would invite the user to do it.
-                let note =
-                    node["safety"].as_str().filter(|_| walk.turn["danger"].is_null() || node["kind"] == "outcome");
+                // Beside a danger only the question is put, since instructions or a safety note would invite a check.
+                let is_whole = walk.turn["danger"].is_null() || node["kind"] == "outcome";
+                let text = node["text"].as_str().unwrap();
+                let question = text.split_inclusive(['.', '?']).find(|sentence| sentence.ends_with('?'));
+                assert!(reply.contains(question.filter(|_| !is_whole).unwrap_or(text).trim()), "{reply}");
+                let note = node["safety"].as_str().filter(|_| is_whole);
                 assert!(note.is_none_or(|note| walk.turn["warning"].as_str().unwrap().contains(note)), "{}", walk.turn);
                 remarks.iter().for_each(|remark| walk.check(remark));
                 checked += 1;
