@@ -111,10 +111,7 @@ fn both_devices_take_the_same_path() {
     let transcript_on = |device: &str| {
         let page = Page::open_with_webgpu(&server, &format!("?chart=own/bicycle.json&device={device}")).ready();
         assert_eq!(page.root("device"), device, "{}", page.text(".status"));
-        page.say("it comes to a halt quickly");
-        // That message is a known miss, so the question is still pending.
-        page.press("Yes");
-        for message in ["are new pads expensive?", "a grinding sound"] {
+        for message in ["it comes to a halt quickly", "are new pads expensive?", "a grinding sound"] {
             page.say(message);
         }
         assert_eq!((page.count(".faq"), page.text(".outcome h2")), (1, "Worn pads".to_owned()));

@@ -31,7 +31,8 @@ fn folder_with_a_chart() -> tempfile::TempDir {
 }
 
 fn assert_chats(mut program: Command) {
-    assert_has(output_of(program.args(["chat", "bicycle.json"]), "it comes to a halt quickly\n"), "What noise");
+    // With the larger reader, the first message is a known miss and is asked about.
+    assert_has(output_of(program.args(["chat", "bicycle.json"]), "it comes to a halt quickly\nyes\n"), "What noise");
 }
 
 fn assert_serves(mut program: Command, what: &str) {

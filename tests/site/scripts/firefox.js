@@ -28,6 +28,7 @@
     await find("[data-offline=ready]");
     (await find("html")).dataset.state = "loading";
     frame.contentWindow?.location.reload();
+    await say("that's flat too, nothing is bulging");
     await say("it has stayed dry", "it just switches off by itself", "yes, it is scorching by then");
     await say("yes, only when I use it in bed");
     const log = await find("[role=log]");
