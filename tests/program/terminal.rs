@@ -3,8 +3,11 @@ use std::{fs, io::Write, process::Stdio};
 use crate::assistant::{chat, in_repository};
 
 fn screen_after(typed: &str) -> String {
-    let mut process =
-        chat().args(["--wording", "first"]).arg(in_repository("tests/charts/bicycle.json")).spawn().unwrap();
+    screen_on("tests/charts/bicycle.json", typed)
+}
+
+fn screen_on(chart: &str, typed: &str) -> String {
+    let mut process = chat().args(["--wording", "first"]).arg(in_repository(chart)).spawn().unwrap();
     process.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
     let output = process.wait_with_output().unwrap();
     assert!(output.status.success());
@@ -49,4 +52,18 @@ fn an_unusable_chart_is_reported_before_any_model_is_fetched() {
         assert!(output.status.code() == Some(1) && printed.starts_with(message), "{printed}");
     }
     assert!(!folder.path().join("models").exists());
+}
+
+#[test]
+fn a_description_of_the_problem_is_no_answer_to_the_question_on_show() {
+    for (chart, text) in [
+        ("charts/car-wont-start.json", "dome light was on overnight and now it only ticks\n"),
+        (
+            "charts/laptop-slow.json",
+            "whole laptop crawls and i keep getting a notification that im nearly out of storage\n",
+        ),
+    ] {
+        let screen = screen_on(chart, text);
+        assert!(screen.contains("Let's find the cause"), "{screen}");
+    }
 }

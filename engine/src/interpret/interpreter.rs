@@ -187,7 +187,7 @@ impl<M: Models> Interpreter<'_, M> {
         let may_describe =
             pending.stage == Stage::Untold && shape::leading_answer(&message.text).is_none() && !only_asks;
         let opens = pending.stage == Stage::Unasked
-            || may_describe && route::states_fault(chart, message, embeddings, models).await?;
+            || may_describe && route::describes_problem(chart, node, message, embeddings, models).await?;
         let mut here = ChartReading { opens, content: scorer.scores(&summary), ..ChartReading::default() };
         if opens {
             here.told = self.told_ahead(trail, trail.node, READ_AHEAD_OF_OPENING, message).await?;

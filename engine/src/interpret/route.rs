@@ -6,9 +6,10 @@ use super::{
     message::Message,
     models::{ModelError, Models},
     pairs::{covering, guide, log_odds, reconsider},
+    told::{ON_SUBJECT, closeness},
     vector::{best_first, pool, probabilities_beside, similarity},
 };
-use crate::chart::{Chart, Kind};
+use crate::chart::{Chart, Kind, Node};
 
 /// At this similarity, a chart is as likely to cover the message as not…
 const EVEN_FIT: f32 = 0.31;
@@ -102,6 +103,20 @@ pub(super) async fn states_fault(
 ) -> Result<bool, ModelError> {
     embeddings.prepare(complaints(chart), models).await?;
     Ok(nearest_complaint(chart, message, embeddings) >= STATES_FAULT)
+}
+
+/// Whether a first message describes the problem, rather than answering the question that is on show.
+/// A reader takes nearly any text for an answer, so this goes by which of the two the message is more like.
+pub(super) async fn describes_problem(
+    chart: &Chart,
+    question: &Node,
+    message: &Message,
+    embeddings: &Embeddings,
+    models: &impl Models,
+) -> Result<bool, ModelError> {
+    embeddings.prepare(complaints(chart), models).await?;
+    let needed = closeness(question, message, embeddings).clamp(ON_SUBJECT, STATES_FAULT);
+    Ok(nearest_complaint(chart, message, embeddings) >= needed)
 }
 
 fn nearest_complaint(chart: &Chart, message: &Message, embeddings: &Embeddings) -> f32 {
