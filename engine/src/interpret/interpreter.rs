@@ -137,7 +137,7 @@ impl<M: Models> Interpreter<'_, M> {
             return Ok(turns_away && self.charts.len() > 1);
         }
         for (_, other) in self.charts.iter().enumerate().filter(|&(index, _)| index != pending.trail.chart) {
-            if route::states_fault(other, message, self.embeddings, self.models).await? {
+            if route::states_fault(other, None, message, self.embeddings, self.models).await? {
                 return Ok(true);
             }
         }
@@ -187,7 +187,7 @@ impl<M: Models> Interpreter<'_, M> {
         let may_describe =
             pending.stage == Stage::Untold && shape::leading_answer(&message.text).is_none() && !only_asks;
         let opens = pending.stage == Stage::Unasked
-            || may_describe && route::describes_problem(chart, node, message, embeddings, models).await?;
+            || may_describe && route::states_fault(chart, Some(node), message, embeddings, models).await?;
         let mut here = ChartReading { opens, content: scorer.scores(&summary), ..ChartReading::default() };
         if opens {
             here.told = self.told_ahead(trail, trail.node, READ_AHEAD_OF_OPENING, message).await?;

@@ -95,27 +95,18 @@ fn is_vague(charts: &[Chart], message: &Message) -> bool {
     shape::symptom_words(&message.text).iter().all(is_shared)
 }
 
+/// Whether the message describes the chart's fault. If it may instead answer a `question` that is on show, it is
+/// enough to be more like the fault than like that question, since a reader takes nearly any text for an answer.
 pub(super) async fn states_fault(
     chart: &Chart,
+    question: Option<&Node>,
     message: &Message,
     embeddings: &Embeddings,
     models: &impl Models,
 ) -> Result<bool, ModelError> {
     embeddings.prepare(complaints(chart), models).await?;
-    Ok(nearest_complaint(chart, message, embeddings) >= STATES_FAULT)
-}
-
-/// Whether a first message describes the problem, rather than answering the question that is on show.
-/// A reader takes nearly any text for an answer, so this goes by which of the two the message is more like.
-pub(super) async fn describes_problem(
-    chart: &Chart,
-    question: &Node,
-    message: &Message,
-    embeddings: &Embeddings,
-    models: &impl Models,
-) -> Result<bool, ModelError> {
-    embeddings.prepare(complaints(chart), models).await?;
-    let needed = closeness(question, message, embeddings).clamp(ON_SUBJECT, STATES_FAULT);
+    let needed =
+        question.map_or(STATES_FAULT, |node| closeness(node, message, embeddings).clamp(ON_SUBJECT, STATES_FAULT));
     Ok(nearest_complaint(chart, message, embeddings) >= needed)
 }
 

@@ -169,6 +169,7 @@ impl Scale {
             options.push(rest);
             spills = false;
         }
+        // Each once and in order. A sort would add its code to the page's first download.
         let last = options.iter().copied().max().unwrap_or(0);
         let options: Vec<usize> = (0..=last).filter(|option| options.contains(option)).collect();
         match options[..] {
