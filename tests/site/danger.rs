@@ -57,5 +57,5 @@ fn the_button_for_a_failed_fix_outlasts_a_side_question() {
         page.press(label);
     }
     assert_has(page.say("how long does a car battery last?"), "three to five years");
-    assert_has(page.press("That didn't fix it"), "Sorry that didn't help");
+    assert_has(page.press("That didn't fix it"), "Let's check the answer that I'm least sure of");
 }
