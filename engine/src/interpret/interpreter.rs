@@ -124,6 +124,11 @@ impl<M: Models> Interpreter<'_, M> {
         Ok(all)
     }
 
+    /// What the text does as a first message, without a look at any chart.
+    pub async fn intents_at_start(&self, text: &str) -> Result<Intents, ModelError> {
+        intent::read(&Message::read(text, self.models).await?, Setting::Start, self.models).await
+    }
+
     fn setting(&self, context: &Context) -> Setting<'_> {
         let Some(Pending { trail, stage, .. }) = context.pending else { return Setting::Start };
         let node = &self.charts[trail.chart].nodes[trail.node];

@@ -1,6 +1,7 @@
 //! The one way into the engine, for the terminal, the line protocol and the page alike.
 
 mod catalogue;
+mod early;
 mod error;
 mod exchange;
 pub mod generated;
@@ -124,6 +125,8 @@ impl Session {
     pub fn choose(&mut self, index: usize) -> Result<&Turn, Error> {
         let options = &self.turn.options;
         let label = options.get(index).ok_or(Error::NoSuchOption { index, count: options.len() })?.label.clone();
+        let label =
+            if self.way_back() == Some(index) { self.turn.messages.get("button.stay").to_owned() } else { label };
         let decision = match self.place() {
             Some((_, place)) => {
                 Decision::Follow { branch: index, basis: place.basis_of_pressing(index), certainty: 1.0 }
@@ -131,6 +134,13 @@ impl Session {
             None => Decision::TakeOffer(index),
         };
         Ok(self.press(label, decision))
+    }
+
+    /// While other charts are on offer, the option that stays in the present one.
+    #[doc(hidden)]
+    pub fn way_back(&self) -> Option<usize> {
+        let own = self.state().place.as_ref()?.trail.chart;
+        self.state().offered.iter().position(|place| place.trail.chart == own)
     }
 
     /// The user gave another answer at this step of the trail, counted from 0. Later answers that still apply are kept.

@@ -39,11 +39,15 @@ impl Session {
         self.state().is_alarmed_by(&message).then(|| self.reply_to(text, &message))
     }
 
-    /// There are no scores to explain, and no wording for GPT-2 to choose.
     fn say_literally(&mut self, text: &str) -> &Turn {
         let message = literal::interpret(text, self.catalogue.charts(), &self.context(), &self.turn.messages);
+        self.reply_unscored(text, &message)
+    }
+
+    /// There are no scores to explain, and no wording for GPT-2 to choose.
+    pub(super) fn reply_unscored(&mut self, text: &str, message: &Interpretation) -> &Turn {
         let (count, asked) = (self.exchanges.len(), self.turn.clone());
-        self.reply_to(text, &message);
+        self.reply_to(text, message);
         if self.exchanges.len() > count {
             let measured = message.here.answer.best().filter(|_| message.here.answer.is_measured);
             let entry = &mut self.last_mut().entry;
@@ -53,11 +57,11 @@ impl Session {
         self.show_last()
     }
 
-    fn in_its_chart(&self, message: Interpretation) -> Interpretation {
+    pub(super) fn in_its_chart(&self, message: Interpretation) -> Interpretation {
         message.with_gas_settled(self.catalogue.charts(), self.state().place.as_ref().map(|place| place.trail.chart))
     }
 
-    fn context(&self) -> Context<'_> {
+    pub(super) fn context(&self) -> Context<'_> {
         let state = self.state();
         let pending = state.place.as_ref().map(|place| {
             let addressed = place.heard.iter().flat_map(|belief| belief.likely_states());

@@ -1,7 +1,10 @@
 //! Lets a language model word the latest reply, before the host shows it.
 
 use super::{Session, Turn};
-use crate::respond::{Task, plain_text};
+use crate::{
+    interpret::english::claim::Claim,
+    respond::{Part, Task, plain_text},
+};
 
 impl Session {
     /// False after a typed "go back": the earlier reply has been shown, and so must stay as it is.
@@ -14,6 +17,24 @@ impl Session {
     #[doc(hidden)]
     pub fn wording_task(&self) -> Task {
         self.last().draft.task(&self.before_last().draft.remark, self.last().entry.said.as_deref().unwrap_or_default())
+    }
+
+    /// How the message at this index of the transcript was taken, unless the reply says so itself.
+    #[doc(hidden)]
+    pub fn unspoken_reading(&self, index: usize) -> Option<&str> {
+        let (entry, before) = (&self.exchanges[index].entry, self.exchanges.get(index.checked_sub(1)?)?);
+        let label = entry.read_as.as_deref()?;
+        let asked = before.state.place.as_ref().map(|at| &self.catalogue.charts()[at.trail.chart].nodes[at.trail.node]);
+        let claim = asked.and_then(|node| {
+            Claim::of(node, node.side(node.branches.iter().position(|branch| branch.label == label)?)?)
+        });
+        let ways = [format!("“{label}”"), format!(" a {label}."), format!(" a {label},")];
+        let ways = Vec::from_iter(ways.into_iter().chain(claim.map(|claim| claim.text)).map(|way| way.to_lowercase()));
+        let says_it = |part: &Part| match part {
+            Part::Remark(remark) => ways.iter().any(|way| remark.to_lowercase().contains(way)),
+            _ => false,
+        };
+        (!entry.turn.parts.iter().any(says_it)).then_some(label)
     }
 
     /// `remark` is what decoding that task gave.

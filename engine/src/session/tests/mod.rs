@@ -1,4 +1,5 @@
 mod danger;
+mod early;
 mod languages;
 mod links;
 mod memory;
