@@ -3,7 +3,7 @@
 SHELL := bash
 PORT ?= 8080
 export TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/faultfinder/tools
-export PATH := $(TOOLS)/bin:$(TOOLS)/trunk/bin:$(TOOLS)/rust/bin:$(TOOLS)/binaryen/bin:$(TOOLS)/node/bin:$(PATH)
+export PATH := $(TOOLS)/bin:$(TOOLS)/trunk/bin:$(TOOLS)/rust/bin:$(TOOLS)/binaryen/bin:$(TOOLS)/esbuild/bin:$(TOOLS)/node/bin:$(PATH)
 
 # One profile for everything, so that Burn is compiled once for each target.
 CARGO_FLAGS := --release --locked
@@ -15,7 +15,7 @@ SITE_TESTS := cargo test $(CARGO_FLAGS) -p faultfinder-site-tests -- --test-thre
 .NOTPARALLEL:
 
 serve: web-tools
-	trunk serve --port $(PORT)
+	scripts/serve.sh $(PORT)
 
 dist: web-tools
 ifeq ($(GPU_WORKER),no)
@@ -44,12 +44,12 @@ test: lint dist
 	cargo test $(CARGO_FLAGS)
 	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=$(CURDIR)/scripts/run-wasm-tests.sh \
 		cargo test $(CARGO_FLAGS) -p faultfinder-kernels --lib --target wasm32-unknown-unknown
-	scripts/install.sh browser
+	scripts/install.sh browser nginx
 	$(SITE_TESTS)
 
 test-full: test
 	cargo test $(CARGO_FLAGS) -- --ignored
-	scripts/install.sh firefox
+	scripts/install.sh firefox webkit
 	$(SITE_TESTS) --ignored
 
 bench: dist
@@ -61,6 +61,7 @@ lint:
 	cargo fmt --all --check
 	shellcheck scripts/*.sh .ci/run
 	web/node_modules/.bin/eslint --max-warnings 0
+	web/node_modules/.bin/stylelint --config web/stylelint.config.js web/*.css
 	web/node_modules/.bin/tsc -p web/tsconfig.json
 	web/node_modules/.bin/tsc -p web/tsconfig.worker.json
 	benches/lint
@@ -69,5 +70,5 @@ lint:
 
 # Trunk runs Cargo offline, so the crates are fetched first.
 web-tools:
-	scripts/install.sh wasm_target trunk wasm_bindgen wasm_opt
+	scripts/install.sh wasm_target trunk wasm_bindgen wasm_opt esbuild
 	cargo fetch --locked

@@ -4,6 +4,7 @@ set -euo pipefail
 
 readonly TRUNK_VERSION=0.21.14
 readonly BINARYEN_VERSION=121
+readonly ESBUILD_VERSION=0.28.0
 readonly WASM=wasm32-unknown-unknown
 
 has() { command -v "$1" >/dev/null; }
@@ -70,13 +71,19 @@ install_wasm_opt() {
   from_conda_forge binaryen binaryen="$BINARYEN_VERSION" || from_source wasm-opt --version 0.116.1
 }
 
+install_esbuild() {
+  has esbuild && return
+  announce esbuild
+  from_conda_forge esbuild esbuild=$ESBUILD_VERSION || from_system esbuild esbuild
+}
+
 install_node_packages() {
   if ! has npm || ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'; then
     announce Node.js
     from_conda_forge node nodejs=22 || from_system npm node
   fi
   npm ls --prefix web &>/dev/null && return
-  announce "ESLint, TypeScript, axe-core and jsQR"
+  announce "the linters for the page, axe-core and jsQR"
   npm install --prefix web --no-package-lock --no-audit --no-fund --ignore-scripts
 }
 
@@ -86,6 +93,20 @@ install_firefox() {
   done
   announce "Firefox (to use another, set FIREFOX to its path)"
   from_system firefox-esr firefox
+}
+
+install_webkit() {
+  { [ -n "${WEBKIT:-}" ] || has WebKitWebDriver; } && has Xvfb && return
+  announce "WebKitGTK (to use another, set WEBKIT to the path of its MiniBrowser)"
+  from_system webkit2gtk-driver webkitgtk
+  from_system xvfb xorg-server
+}
+
+install_nginx() {
+  has openssl || from_system openssl openssl
+  has nginx || has /usr/sbin/nginx && return
+  announce nginx
+  from_system nginx-light nginx
 }
 
 install_linters() {

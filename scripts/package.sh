@@ -12,8 +12,7 @@ mkdir -p "$package/faultfinder-models" "$package/models" "$out"
 cp -R "$built/faultfinder" "$built/faultfinder-page" LICENSE README.md docs examples "$package"
 cp models/README.md "$package/models"
 cp -R dist "$package/site"
-# As hard links, the models are in the archive only once.
-ln "$package"/site/models/*.safetensors "$package/faultfinder-models"
+"$built/faultfinder" internal-copy-models "$package/faultfinder-models"
 
 tar -czf "$out/$name.tar.gz" -C "$staging" "$name"
 echo "$out/$name.tar.gz"

@@ -48,7 +48,8 @@ pub mod internal {
     pub use faultfinder_models::networks::webgpu_device;
     #[cfg(feature = "neural")]
     pub use faultfinder_models::networks::{
-        Device, Generator, LargerReader, Networks, Precision, TrainedFiles, pack, pack_gpt2,
+        Device, Encoder, Generator, LargerReader, Networks, PackFile, Precision, SmallReader, TrainedFiles, pack,
+        pack_gpt2,
     };
     #[cfg(feature = "train")]
     pub use faultfinder_models::train;

@@ -54,7 +54,7 @@ pub fn load_within(files: &[PathBuf], reach: &Reach) -> Result<Catalogue> {
 /// Gives the bundled charts' catalogue its embeddings, and returns them as a file. The store keeps them for next time.
 pub fn embed_bundled(catalogue: &Catalogue, store: &Store, models: &impl Models) -> Result<Vec<u8>> {
     let encoder = &SOURCES.encoder.pack_sha256;
-    let inputs: Vec<&str> = catalogue.embedded_texts().chain([&**encoder]).collect();
+    let inputs: Vec<&str> = catalogue.embedded_texts().chain([SOURCES.encoder.shipped_sha256()]).collect();
     let name = format!("embeddings-{:.12}.bin", hash(inputs.join("\0").as_bytes()));
 
     if let Some(kept) = store.recall(&name).filter(|file| catalogue.import_embeddings(encoder, file).is_ok()) {

@@ -85,6 +85,9 @@ enum Command {
     /// A step of `make dist`, not for users: adds the charts and models to a site that Trunk built
     #[command(hide = true)]
     InternalStockSite { folder: PathBuf },
+    /// A step of `make package`, not for users
+    #[command(hide = true)]
+    InternalCopyModels { folder: PathBuf },
 }
 
 fn main() -> ExitCode {
@@ -129,6 +132,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Measure(options) => measure::run(&options, &store),
         Command::Train(options) => train::run(&options, &store),
         Command::InternalStockSite { folder } => site::stock(&folder, &store),
+        Command::InternalCopyModels { folder } => site::copy_models(&folder, &store),
     }
     .map(|()| ExitCode::SUCCESS)
 }

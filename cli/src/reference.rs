@@ -137,7 +137,7 @@ fn differences(generator: &Generator, reference: &[Continued]) -> (f32, f32) {
 }
 
 fn assert_gpt2_matches(source: &PinnedModel, reference: &[Continued], largest_when_rounded: f32) {
-    let packs = [store().packed(source, Precision::F32).unwrap(), store().quantized(source).unwrap()];
+    let packs = [store().packed(source, Precision::F32).unwrap(), store().finely_quantized(source).unwrap()];
     for (pack, limits) in packs.iter().zip([(0.0005, 0.003), (0.25, largest_when_rounded)]) {
         for load in [Generator::load, Generator::load_unpacked] {
             let (mean, largest) = differences(&load(pack, &Device::flex()).unwrap(), reference);
@@ -150,6 +150,13 @@ fn assert_gpt2_matches(source: &PinnedModel, reference: &[Continued], largest_wh
 #[test]
 fn gpt2_matches_the_reference_in_f32_and_quantized() {
     assert_gpt2_matches(&SOURCES.generator, &reference().generator, 1.2);
+}
+
+#[test]
+fn compact_gpt2_is_as_close_on_average_and_further_off_for_a_rare_word() {
+    let generator = Generator::load(&store().quantized(&SOURCES.generator).unwrap(), &Device::flex()).unwrap();
+    let (mean, largest) = differences(&generator, &reference().generator);
+    assert!(mean < 0.25 && largest < 1.4, "{mean}, {largest}");
 }
 
 #[test]

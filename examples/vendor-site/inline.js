@@ -2,7 +2,7 @@ const widget = Faultfinder.create({
   mode: "inline",
   container: document.querySelector("#assistant") ?? undefined,
   label: "Troubleshooting assistant",
-  theme: { accent: "light-dark(#2447a8, #a9c0ff)", tint: "light-dark(#e8edfb, #1c2747)" },
+  theme: { accent: "var(--if-light, #2447a8) var(--if-dark, #a9c0ff)", tint: "var(--if-light, #e8edfb) var(--if-dark, #1c2747)" },
   events: true,
   handover: true,
   fields: [

@@ -97,5 +97,6 @@ def reader(weights: Weights) -> nn.Module:
 def gpt2(weights: Weights) -> nn.Module:
     """Undoes the rearranging in `models/src/networks/gpt2_pack.rs`."""
     blocks = {name: each.T if each.dim() == 2 else each for name, each in weights.items() if name.startswith("h.")}
-    words = weights["word_embeddings.weight"] + weights["loud.weight"] @ weights["loud.picker"]
+    picker = weights["loud.picker"]
+    words = weights["word_embeddings.weight"] * (1 - picker.sum(0)) + weights["loud.weight"] @ picker
     return filled(Gpt2Body(GPT2Config(n_layer=6)), weights | blocks | {"wte.weight": words})

@@ -20,7 +20,7 @@ from packs import Weights
 from sensitivity import Task
 
 # The bits that a weight in a block takes once compressed, and how much coarser a rare word is rounded.
-BUDGETS = {"encoder": (4.85, 2.6), "nli": (4.55, 2.6), "larger": (4.68, 2.6), "generator": (4.12, 3.8)}
+BUDGETS = {"encoder": (4.85, 2.6), "nli": (4.55, 2.6), "larger": (4.68, 2.6), "generator": (4.3, 4.4)}
 INPUTS_OF_A_TASK = 8000
 DIRECTIONS = 24
 # Each input costs at least this share of the mean, since other texts may use it more than the examples do.

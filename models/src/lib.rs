@@ -1,6 +1,8 @@
 //! The models behind the `faultfinder` crate, which chooses what of them is public.
 
 #[cfg(feature = "store")]
+mod download;
+#[cfg(feature = "store")]
 pub mod files;
 #[cfg(feature = "store")]
 pub mod local;

@@ -2,20 +2,20 @@
 
 use std::{
     fs,
-    io::Read,
+    io::{Read, Seek},
     path::{Path, PathBuf},
     sync::LazyLock,
-    time::Duration,
 };
 
-use crate::networks::{Device, LargerReader, Networks, Precision, TrainedFiles, pack, pack_gpt2};
+use crate::networks::{Device, LargerReader, Networks, Precision, TrainedFiles, compact, pack, pack_gpt2};
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use ureq::tls::{RootCerts, TlsConfig};
 
-use crate::files::{read_bytes, write_whole};
+use crate::{
+    download::Downloader,
+    files::{read_bytes, write_whole},
+};
 
 pub const READER_FILE: &str = "reader.safetensors";
 pub const SCORER_FILE: &str = "scorer.safetensors";
@@ -44,8 +44,10 @@ pub struct PinnedModel {
     revision: String,
     weights_sha256: String,
     tokenizer_sha256: String,
-    /// The hash of what our quantizer makes of the two.
+    /// The hash of what our quantizer makes of the two. Trained weights name their model by it.
     pub pack_sha256: String,
+    /// The hash of that pack once it is rounded by its plan, if it has one.
+    compact_sha256: Option<String>,
 }
 
 impl PinnedModel {
@@ -53,17 +55,35 @@ impl PinnedModel {
         self.repository.rsplit('/').next().unwrap_or_default()
     }
 
-    /// The hash in the name lets releases share a folder, and browsers keep a file for good.
-    pub fn pack_file(&self) -> String {
-        format!("{}-{:.12}.safetensors", self.name(), self.pack_sha256)
+    /// That of the pack which is run.
+    pub fn shipped_sha256(&self) -> &str {
+        self.compact_sha256.as_ref().unwrap_or(&self.pack_sha256)
+    }
+
+    pub fn shipped_file(&self) -> String {
+        self.file(self.shipped_sha256())
+    }
+
+    /// The hash in the name lets releases share a folder.
+    fn file(&self, sha256: &str) -> String {
+        format!("{}-{sha256:.12}.safetensors", self.name())
+    }
+
+    fn plan(&self) -> Option<&'static [u8]> {
+        let plans: [(&Self, &[u8]); 4] = [
+            (&SOURCES.encoder, include_bytes!("../rounding/encoder.safetensors")),
+            (&SOURCES.nli, include_bytes!("../rounding/nli.safetensors")),
+            (&SOURCES.larger, include_bytes!("../rounding/larger.safetensors")),
+            (&SOURCES.generator, include_bytes!("../rounding/generator.safetensors")),
+        ];
+        plans.into_iter().find(|(model, _)| model.repository == self.repository).map(|(_, plan)| plan)
     }
 }
 
 pub struct Store {
     folder: PathBuf,
     hub: String,
-    /// Whether it shows no progress.
-    is_quiet: bool,
+    downloader: Downloader,
 }
 
 impl Store {
@@ -74,12 +94,15 @@ impl Store {
             .or_else(packaged)
             .or_else(default)
             .context("there is no cache folder for the models: name one with --models DIR")?;
-        Ok(Self { folder, hub: HUB.to_owned(), is_quiet: false })
+        let mirror = std::env::var("HF_ENDPOINT").ok().filter(|mirror| !mirror.is_empty());
+        let hub = mirror.as_deref().unwrap_or(HUB).trim_end_matches('/').to_owned();
+        Ok(Self { folder, hub, downloader: Downloader::default() })
     }
 
     /// For work behind a conversation.
     pub fn quiet(&self) -> Self {
-        Self { folder: self.folder.clone(), hub: self.hub.clone(), is_quiet: true }
+        let downloader = Downloader { is_quiet: true, ..self.downloader };
+        Self { folder: self.folder.clone(), hub: self.hub.clone(), downloader }
     }
 
     /// All but the larger reader, with the trained weights in that folder, and the shipped ones for those that it lacks.
@@ -118,11 +141,27 @@ impl Store {
     }
 
     pub fn has(&self, source: &PinnedModel) -> bool {
-        self.folder.join(source.pack_file()).is_file()
+        [source.shipped_sha256(), &source.pack_sha256].iter().any(|hash| self.folder.join(source.file(hash)).is_file())
     }
 
+    /// The pack that the program and the page run. It is made from the fine one, which an earlier release's folder has.
     pub fn quantized(&self, source: &PinnedModel) -> Result<Vec<u8>> {
-        self.kept(&source.pack_file(), &source.pack_sha256, || self.packed(source, Precision::Quantized))
+        let Some(plan) = source.plan() else { return self.finely_quantized(source) };
+        self.kept(&source.shipped_file(), source.shipped_sha256(), || {
+            let fine = self.finely_quantized(source)?;
+            self.announce("Rounding", source);
+            Ok(compact(&fine, &plan)?)
+        })
+    }
+
+    pub fn finely_quantized(&self, source: &PinnedModel) -> Result<Vec<u8>> {
+        self.kept(&source.file(&source.pack_sha256), &source.pack_sha256, || self.packed(source, Precision::Quantized))
+    }
+
+    fn announce(&self, work: &str, source: &PinnedModel) {
+        if !self.downloader.is_quiet {
+            eprintln!("{work} {}", source.name());
+        }
     }
 
     pub fn packed(&self, source: &PinnedModel, precision: Precision) -> Result<Vec<u8>> {
@@ -133,27 +172,46 @@ impl Store {
                     "{url} can't be downloaded; without a network, pass --models DIR with a copy of another machine's models"
                 )
             };
-            self.kept(&format!("published/{}/{file}", source.name()), sha256, || {
-                download(&url, self.is_quiet).with_context(hint)
-            })
+            let name = format!("published/{}/{file}", source.name());
+            self.kept(&name, sha256, || self.download(&url, &name).with_context(hint))
         };
         let weights = published("model.safetensors", &source.weights_sha256)?;
         let tokenizer = published("tokenizer.json", &source.tokenizer_sha256)?;
-        if !self.is_quiet {
-            eprintln!("Packing {}", source.name());
-        }
+        self.announce("Packing", source);
         let pack = if source.name().ends_with("gpt2") { pack_gpt2 } else { pack };
         Ok(pack(&weights, &tokenizer, precision)?)
     }
 
-    /// A file that only saves time, and so may be missing.
+    /// What has arrived stays in the folder until all has, so that the next run goes on from there.
+    fn download(&self, url: &str, name: &str) -> Result<Vec<u8>> {
+        let (path, mut bytes) = (self.folder.join(format!("{name}.partial")), Vec::new());
+        let opened = fs::create_dir_all(path.with_file_name(""))
+            .and_then(|()| fs::File::options().read(true).append(true).create(true).open(&path));
+        let mut file = opened.with_context(|| format!("{} can't be written", path.display()))?;
+        // Another run may want the same file.
+        file.lock()?;
+        self.downloader.complete(&mut file, url)?;
+        file.rewind()?;
+        file.read_to_end(&mut bytes)?;
+        drop(fs::remove_file(path));
+        Ok(bytes)
+    }
+
+    /// A file that only saves time, and so may be missing. One that doesn't end with its own hash is damaged.
     pub fn recall(&self, name: &str) -> Option<Vec<u8>> {
-        fs::read(self.folder.join(name)).ok()
+        let path = self.folder.join(name);
+        let mut bytes = fs::read(&path).ok()?;
+        let digest = bytes.split_off(bytes.len().saturating_sub(Sha256::output_size()));
+        if digest != Sha256::digest(&bytes)[..] {
+            eprintln!("warning: {} is damaged, and will be made again", path.display());
+            return None;
+        }
+        Some(bytes)
     }
 
     pub fn remember(&self, name: &str, bytes: &[u8]) {
         let path = self.folder.join(name);
-        if let Err(error) = write_whole(&path, bytes) {
+        if let Err(error) = write_whole(&path, &[bytes, &Sha256::digest(bytes)].concat()) {
             eprintln!("warning: {error:#}, so the next start is slow too");
         }
     }
@@ -182,46 +240,13 @@ pub fn hash(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
-fn download(url: &str, is_quiet: bool) -> Result<Vec<u8>> {
-    if !is_quiet {
-        eprintln!("Downloading {url}");
-    }
-    let config = ureq::Agent::config_builder()
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-        .timeout_connect(Some(Duration::from_secs(30)))
-        .timeout_recv_response(Some(Duration::from_secs(300)));
-    let body = config.build().new_agent().get(url).call()?.into_body();
-    let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {eta} left")?;
-    let progress = if is_quiet {
-        ProgressBar::hidden()
-    } else {
-        ProgressBar::new(body.content_length().unwrap_or_default()).with_style(style)
-    };
-    let mut bytes = Vec::new();
-    progress.wrap_read(body.into_reader()).read_to_end(&mut bytes)?;
-    progress.finish_and_clear();
-    Ok(bytes)
-}
-
 #[cfg(test)]
 mod tests {
-    use std::{
-        io::{BufRead, BufReader, Write},
-        net::TcpListener,
-    };
-
     use super::*;
+    use crate::download::tests::{IMPATIENT, hub};
 
-    /// A store whose hub, on loopback, answers one request with `response`.
-    fn store_with_hub(folder: &Path, response: &'static str) -> Store {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let hub = format!("http://{}", listener.local_addr().unwrap());
-        std::thread::spawn(move || {
-            let (mut stream, _) = listener.accept().unwrap();
-            BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
-            stream.write_all(response.as_bytes()).unwrap();
-        });
-        Store { folder: folder.to_owned(), hub, is_quiet: true }
+    fn store_with_hub(folder: &Path, response: &str) -> Store {
+        Store { folder: folder.to_owned(), hub: hub(&[response]).0, downloader: IMPATIENT }
     }
 
     #[test]
@@ -235,7 +260,41 @@ mod tests {
             let error = store_with_hub(folder.path(), response).quantized(&SOURCES.encoder).unwrap_err();
             let message = format!("{error:#}");
             assert!(message.contains(cause) && message.contains("model.safetensors"), "{message}");
-            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+            let kept = crate::files::in_folder(&folder.path().join("published/all-MiniLM-L6-v2")).unwrap();
+            assert!(kept.iter().all(|file| file.ends_with("model.safetensors.partial")), "{kept:?}");
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        }
+    }
+
+    #[test]
+    fn the_next_run_goes_on_with_a_broken_download() {
+        let folder = tempfile::tempdir().unwrap();
+        let (url, ranges) = hub(&[
+            "HTTP/1.1 206 Partial Content|Content-Length: 4||ab",
+            "HTTP/1.1 404 Not Found|Content-Length: 0||",
+            "HTTP/1.1 206 Partial Content|Content-Length: 2||cd",
+        ]);
+        let store = Store { folder: folder.path().to_owned(), hub: String::new(), downloader: IMPATIENT };
+        assert!(store.download(&url, "file").is_err());
+        assert_eq!(store.download(&url, "file").unwrap(), b"abcd");
+        assert_eq!(Vec::from_iter(ranges.try_iter()), ["0-", "2-", "2-"]);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn any_damage_to_a_remembered_file_is_noticed() {
+        let folder = tempfile::tempdir().unwrap();
+        let (store, path) = (Store::new(Some(folder.path().to_owned())).unwrap(), folder.path().join("file"));
+        store.remember("file", b"sound");
+        assert_eq!(store.recall("file").unwrap(), b"sound");
+        let whole = fs::read(&path).unwrap();
+        for at in 0..whole.len() {
+            let mut flipped = whole.clone();
+            flipped[at] ^= 1;
+            for damaged in [&flipped, &whole[..at]] {
+                fs::write(&path, damaged).unwrap();
+                assert_eq!(store.recall("file"), None);
+            }
         }
     }
 

@@ -46,11 +46,11 @@ fn build_replaces_its_own_files_only_and_publishes_only_pictures() {
     let built = || fs::read_dir(folder.path().join("site/charts/built")).unwrap().count();
 
     build("a.mmd b.mmd b.notes.md -o site", 0, "charts: 2");
-    // A pack of both charts, and the picture.
-    assert_eq!(built(), 2);
+    // A pack of both charts, its compressed twin, and the picture.
+    assert_eq!(built(), 3);
     fs::write(folder.path().join("site/CNAME"), "example.com").unwrap();
     build("a.mmd -o site", 0, "charts: 1");
-    assert!(built() == 1 && folder.path().join("site/CNAME").exists());
+    assert!(built() == 2 && folder.path().join("site/CNAME").exists());
     build("c.mmd -o site", 1, "\"keys.txt\", which is none of");
     build(&format!("a.mmd -o {}", page.path().display()), 1, "isn't Faultfinder's");
     assert_runs(folder.path(), "build a.mmd -o site --page absent", 1, "run `make dist` once");
@@ -97,8 +97,8 @@ fn a_site_without_a_record_is_replaced_as_far_as_its_service_worker_lists_it() {
     build(folder.path(), "a.mmd -o site", 0, "Built");
     fs::remove_file(folder.path().join("site/faultfinder-build.json")).unwrap();
     build(folder.path(), "b.mmd -o site --name New", 0, "Built");
-    // The pack, the German messages, and the user's file.
-    assert_eq!(fs::read_dir(folder.path().join("site/charts/built")).unwrap().count(), 3);
+    // The pack and its twin, the German messages, and the user's file.
+    assert_eq!(fs::read_dir(folder.path().join("site/charts/built")).unwrap().count(), 4);
 }
 
 #[test]

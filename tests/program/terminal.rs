@@ -1,4 +1,9 @@
-use std::{fs, io::Write, process::Stdio};
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    net::TcpListener,
+    process::Stdio,
+};
 
 use crate::assistant::{chat, in_repository};
 
@@ -66,4 +71,19 @@ fn a_description_of_the_problem_is_no_answer_to_the_question_on_show() {
         let screen = screen_on(chart, text);
         assert!(screen.contains("Let's find the cause"), "{screen}");
     }
+}
+
+#[test]
+fn models_are_asked_for_at_the_mirror_that_hf_endpoint_names() {
+    let (folder, mirror) = (tempfile::tempdir().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let address = format!("http://{}", mirror.local_addr().unwrap());
+    let mut command = chat();
+    command.env_clear().env("HF_ENDPOINT", format!("{address}/hub/")).env("FAULTFINDER_MODELS", folder.path());
+    let process = command.stderr(Stdio::piped()).spawn().unwrap();
+    let (mut stream, _) = mirror.accept().unwrap();
+    let request =
+        Vec::from_iter(BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()));
+    stream.write_all(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n").unwrap();
+    assert!(request[0].starts_with("GET /hub/sentence-transformers/all-MiniLM-L6-v2/resolve/"), "{request:?}");
+    assert!(String::from_utf8(process.wait_with_output().unwrap().stderr).unwrap().contains("answered 404"));
 }

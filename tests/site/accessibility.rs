@@ -83,7 +83,7 @@ fn axe_finds_nothing_in_any_state() {
     assert_accessible(&page.widget(), "an open bubble");
 
     let server = Server::start();
-    server.replace("faultfinder-app_bg.wasm", Instead::Break);
+    server.replace("faultfinder-app_bg.bin", Instead::Break);
     let page = Page::open(&server, "");
     assert_has(page.text("[role=alert]"), "This page didn't load");
     assert_accessible(&page, "a page without its code");

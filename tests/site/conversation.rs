@@ -6,7 +6,7 @@ use crate::{
     in_repository,
     page::{Page, assert_has},
     program,
-    server::{Instead, SITE, Server},
+    server::{Instead, MODEL, SITE, Server, parts_of},
 };
 
 fn server_with_bicycle_chart() -> Server {
@@ -26,7 +26,10 @@ fn a_whole_conversation_reaches_its_fix_and_makes_no_request() {
     }
     let loaded = server.take_requests();
     assert!(loaded.iter().all(|request| request.starts_with(&format!("GET {SITE}"))), "{loaded:#?}");
-    assert_eq!(loaded.iter().filter(|request| request.ends_with(".safetensors")).count(), 2);
+    assert_eq!(
+        loaded.iter().filter(|request| request.ends_with(MODEL)).count(),
+        parts_of("encoder").len() + parts_of("nli").len()
+    );
 
     assert_has(page.say("my laptop gets hot and shuts down"), "smoke");
     assert_has(page.say("nothing like that, it smells normal"), "bulg");
@@ -68,7 +71,7 @@ fn odd_messages_and_markup_in_charts_stay_text() {
     server.take_requests();
     let markup = "<img src=/leak onerror=alert(1)><script>alert(2)</script>";
     for (message, remark) in [
-        ("", "didn't find any words"),
+        ("?!", "didn't find any words"),
         (&"x".repeat(50_000), "too long"),
         ("自転車が止まらない", "only read English"),
         (markup, ""),

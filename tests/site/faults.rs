@@ -5,7 +5,7 @@ use std::fs;
 use crate::{
     in_repository,
     page::{Page, assert_has},
-    server::{Instead, Server},
+    server::{Instead, Server, parts_of},
 };
 
 const CHART: &str = "?chart=laptop-overheating";
@@ -22,7 +22,7 @@ fn a_turn_that_loses_the_gpu_is_redone_on_the_cpu() {
     let page = Page::blank(&server).with_script("hardware-gpu").visiting(&format!("{CHART}&device=webgpu")).ready();
     assert_eq!(page.root("device"), "webgpu");
     page.press("No");
-    page.say("no");
+    page.say("no, it is flat");
     assert_eq!((page.root("device"), page.text(".path .answers strong")), ("cpu".into(), "No\nNo".into()));
     assert_has(page.text(".notices"), "The GPU failed (the device was lost), so the CPU has taken over");
 }
@@ -63,20 +63,24 @@ fn a_worker_that_keeps_dying_gives_the_message_back() {
     let server = Server::start();
     server.mock_worker("cpu", "die");
     let page = Page::open(&server, CHART).ready();
-    page.say("no");
+    page.say("no, it smells normal");
     assert_has(page.text(".status"), "even after a restart. Try again, or reload the page");
-    assert_eq!(page.evaluate("document.querySelector('input').value"), "no");
+    assert_eq!(page.evaluate("document.querySelector('input').value"), "no, it smells normal");
     assert_has(page.press("No"), "bulg");
 
     server.restore();
-    server.replace("worker-cpu_bg.wasm", Instead::Bytes(b"<html>".into()));
+    page.clear_http_cache();
+    server.replace("worker-cpu_bg.bin", Instead::Bytes(b"<html>".into()));
+    page.click("Try again");
+    page.wait_for_text(".status", "a web page came in its place");
+    server.replace("worker-cpu.js", Instead::Bytes(b"<html>".into()));
     page.click("Try again");
     page.wait_for_text(".status", "didn't start. Check the connection");
 }
 
 #[test]
 fn a_bad_download_is_never_kept_and_a_retry_fetches_only_that() {
-    let mut corrupt = model_file("nli-deberta-v3-xsmall");
+    let mut corrupt = model_file(&parts_of("nli")[0]);
     let half = corrupt[..corrupt.len() / 2].to_vec();
     corrupt[half.len()] ^= 1;
     let kept = "caches.open('faultfinder-models').then(cache => cache.keys()).then(keys => keys.length)";
@@ -96,7 +100,10 @@ fn a_bad_download_is_never_kept_and_a_retry_fetches_only_that() {
         page.clear_http_cache();
         page.click("Try again");
         page.wait_for_text(".status", cause);
-        assert_eq!((page.evaluate(kept), server.take_model_requests()), ("1".into(), vec!["nli".into()]));
+        assert_eq!(
+            (page.evaluate(kept), server.take_model_requests()),
+            (parts_of("encoder").len().to_string(), vec!["nli".into()])
+        );
     }
     server.restore();
     page.click("Try again");
@@ -116,7 +123,7 @@ fn damaged_embeddings_are_named_and_fetched_again() {
     *corrupt.last_mut().unwrap() ^= 1;
     server.replace("models/embeddings", Instead::Bytes(corrupt));
     let page = Page::open(&server, CHART);
-    page.wait_for_text(".status", "embeddings arrived damaged. Check the connection");
+    page.wait_for_text(".status", "the download arrived damaged. Try again");
     server.restore();
     server.mock_worker("cpu", "none");
     page.click("Try again");

@@ -16,7 +16,7 @@ const SCANNED: &str = "(() => {
     return jsQR(canvas.getImageData(0, 0, side, side).data, side, side).data;
 })()";
 
-fn kiosk(server: &Server) -> Page {
+pub fn kiosk(server: &Server) -> Page {
     server.replace("bicycle.json", Instead::Bytes(read("tests/charts/bicycle.json").into()));
     let page = Page::blank(server).with_script("clock").visiting("?chart=bicycle.json&kiosk=1&idle=30").ready();
     assert_eq!(page.count("[role=log], input"), 0);

@@ -68,13 +68,15 @@ fn a_picture_a_jump_a_card_and_the_note_for_the_shop_make_no_request() {
 
 #[test]
 fn one_bad_chart_is_named_and_the_others_work() {
-    let catalogue: Value = serde_json::from_str(&read("dist/charts/catalogue.json")).unwrap();
+    let mut catalogue: Value = serde_json::from_str(&read("dist/charts/catalogue.json")).unwrap();
+    catalogue["packs"][0]["compressed"].take();
     let file = format!("charts/{}", catalogue["packs"][0]["file"].as_str().unwrap());
     let mut pack: Value = serde_json::from_str(&read(&format!("dist/{file}"))).unwrap();
     pack[0]["start"] = "nowhere".into();
 
     let server = Server::with_bundled_charts();
     server.mock_worker("cpu", "none");
+    server.replace("charts/catalogue.json", Instead::Bytes(catalogue.to_string().into()));
     server.replace(&file, Instead::Bytes(pack.to_string().into()));
     let page = Page::open(&server, "").ready();
     assert_has(page.text(".notices"), "\"nowhere\"");

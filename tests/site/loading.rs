@@ -26,7 +26,8 @@ fn a_damaged_model_is_named_and_can_be_fetched_again() {
     server.replace("models/all-MiniLM", Instead::Bytes(b"<html>Sign in to use this network".to_vec()));
     let page = Page::open(&server, "?chart=laptop-overheating");
     page.wait_for(".status button");
-    assert_has(page.text(".status"), ".safetensors arrived damaged");
+    assert_has(page.text(".status"), "the download arrived damaged");
+    assert!(!page.text(".status").contains("MiniLM"));
     assert_has(page.press("No"), "bulg");
 
     server.restore();

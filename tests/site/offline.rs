@@ -6,7 +6,7 @@ use crate::{
     page::{Page, assert_has},
     program,
     running::{Serving, build_bicycle_site},
-    server::{Instead, Server},
+    server::{Instead, MODEL, Server},
 };
 
 const OTHER_CODE: &str = "code-000000000000";
@@ -85,7 +85,7 @@ fn an_update_arrives_whole_and_between_conversations() {
     page.bring_to_front();
     assert_has(page.press("Metal grinding"), "Worn pads");
     assert_is_old(&page);
-    assert_is_old(&idle);
+    assert_eq!(idle.text("h1"), "New");
 
     server.replace("/", Instead::Break);
     page.click("Restart");
@@ -109,7 +109,7 @@ fn a_new_build_keeps_the_vendors_icon() {
 #[test]
 fn a_vendors_own_edit_gets_past_the_service_worker_and_is_kept() {
     let server = Server::start();
-    server.replace(".safetensors", Instead::Bytes(Vec::new()));
+    server.replace(MODEL, Instead::Bytes(Vec::new()));
     let page = Page::open(&server, "");
     page.wait_until_kept("charts/pictures/oil-light.svg");
     server.replace("charts/catalogue.json", Instead::Bytes(br#"{"version":1,"charts":["car-brakes.json"]}"#.into()));

@@ -18,7 +18,7 @@ fn it_resumes_without_models_and_keeps_unanswered_messages() {
     let page = page.reloaded();
     assert_eq!((page.text("[role=log]"), page.root("state")), (before, "buttons".to_owned()));
     assert_has(page.press("Back"), "bulg");
-    page.send("no");
+    page.send("no, it is flat");
     page.send("yes");
     server.mock_worker("cpu", "none");
     let page = page.reloaded().ready();
@@ -40,13 +40,13 @@ fn it_says_when_the_chart_has_changed_or_the_saved_form_is_unreadable() {
     page.press("Yes");
     page.press("Metal grinding");
     let before = page.text("[role=log] .reply > p");
-    page.send("no");
+    page.send("no, it still grinds");
 
     server.replace("bicycle.json", Instead::Bytes(chart.replace("Metal grinding", "A scraping noise").into()));
     let page = page.reloaded();
     assert!(page.text("[role=log] .reply > p").starts_with(&before));
     assert_has(page.reply(), "This guide has changed");
-    assert_eq!(page.evaluate("document.querySelector('input').value"), "no");
+    assert_eq!(page.evaluate("document.querySelector('input').value"), "no, it still grinds");
     assert_has(page.press("A scraping noise"), "Worn pads");
 
     page.evaluate(

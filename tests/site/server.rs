@@ -23,6 +23,9 @@ pub const INSECURE_SITE: &str = "http://kiosk.test/help/desk/";
 /// The example of a vendor's site, on a second origin.
 pub const SHOP: &str = "http://shop.localhost/";
 
+/// The ending of a model's part.
+pub const MODEL: &str = ".model.bin";
+
 /// A test's own page within the site. It gets the vendor's policy, so that it may frame the site.
 pub const DRIVER: &str = "driver.html";
 
@@ -31,6 +34,7 @@ pub const DRIVER: &str = "driver.html";
 pub enum Instead {
     Bytes(Vec<u8>),
     Redirect(&'static str),
+    Status(u16),
     /// The connection breaks in the middle of the body.
     Break,
     /// The request waits until [`Server::restore`].
@@ -41,6 +45,7 @@ pub enum Instead {
 struct State {
     folder: PathBuf,
     has_first_charts: bool,
+    has_no_policy: bool,
     /// By a part of their address.
     overrides: HashMap<String, Instead>,
     stalled: Vec<Request>,
@@ -94,6 +99,10 @@ impl Server {
         self.state.lock().unwrap().overrides.insert(path.to_owned(), instead);
     }
 
+    pub fn send_no_policy(&self) {
+        self.state.lock().unwrap().has_no_policy = true;
+    }
+
     pub fn switch_to(&self, folder: PathBuf) {
         self.state.lock().unwrap().folder = folder;
     }
@@ -112,9 +121,14 @@ impl Server {
 
     /// The requests since the last call, as method and address, sorted.
     pub fn take_requests(&self) -> Vec<String> {
+        let mut requests = self.take_requests_in_order();
+        requests.sort();
+        requests
+    }
+
+    pub fn take_requests_in_order(&self) -> Vec<String> {
         let mut requests = std::mem::take(&mut self.state.lock().unwrap().requests);
         requests.retain(|request| !is_browsers_own(request));
-        requests.sort();
         requests
     }
 
@@ -126,9 +140,8 @@ impl Server {
 
     /// The names of the models that were asked for since the last call, up to their first dash.
     pub fn take_model_requests(&self) -> Vec<String> {
-        let name = |request: &String| {
-            Some(request.strip_suffix(".safetensors")?.rsplit('/').next()?.split('-').next()?.to_owned())
-        };
+        let name =
+            |request: &String| Some(request.strip_suffix(MODEL)?.rsplit('/').next()?.split('-').next()?.to_owned());
         let mut names: Vec<String> = self.take_requests().iter().filter_map(name).collect();
         names.dedup();
         names
@@ -166,6 +179,7 @@ impl State {
             Some(Instead::Redirect(to)) => {
                 return send(request, Response::empty(302).with_header(header("Location", to)).boxed());
             }
+            Some(Instead::Status(status)) => return send(request, Response::empty(*status).boxed()),
             Some(Instead::Bytes(bytes)) => Some(bytes.clone()),
             None if in_site.is_some() => fs::read(self.file(path)).ok(),
             None => fs::read_to_string(in_repository("examples/vendor-site").join(path))
@@ -173,9 +187,10 @@ impl State {
                 .map(|text| text.replace("http://localhost:8080/", SITE).into()),
         };
         let response = body.map_or(Response::empty(404).boxed(), |body| Response::from_data(body).boxed());
-        let response = response
-            .with_header(header("Content-Type", media_type(path)))
-            .with_header(policy(in_site.is_some() && path != DRIVER));
+        let mut response = response.with_header(header("Content-Type", media_type(path)));
+        if !self.has_no_policy {
+            response.add_header(policy(in_site.is_some() && path != DRIVER));
+        }
         send(request, response);
     }
 }
@@ -211,7 +226,6 @@ fn media_type(path: &str) -> &'static str {
         Some("js") => "text/javascript",
         Some("svg") => "image/svg+xml",
         Some("webm") => "video/webm",
-        Some("wasm") => "application/wasm",
         _ => "application/octet-stream",
     }
 }
@@ -225,4 +239,11 @@ fn is_browsers_own(request: &str) -> bool {
     [".google.com", ".googleapis.com", ".gstatic.com", "start.duckduckgo.com"]
         .iter()
         .any(|domain| request.contains(domain))
+}
+
+/// The names of the parts of a model in `dist/`, in the order of their download. `model` is its key in the manifest.
+pub fn parts_of(model: &str) -> Vec<String> {
+    let manifest: serde_json::Value = serde_json::from_str(&read("dist/models/manifest.json")).unwrap();
+    let parts = manifest[model]["files"].as_array().unwrap().iter().flat_map(|file| file["parts"].as_array().unwrap());
+    parts.map(|part| part["url"].as_str().unwrap().to_owned()).collect()
 }

@@ -1,6 +1,7 @@
 // Starts the page or the studio. It is a file, so that the site needs no inline script.
 
-import { keepOffline, reloadKioskOnUpdate } from "./offline.js";
+import { keepOffline } from "./offline.js";
+import { reloadKioskWhenDue } from "./kiosk.js";
 
 const root = document.documentElement;
 const query = new URLSearchParams(location.search);
@@ -16,14 +17,34 @@ function takeColoursFromHost() {
   }
 }
 
+/** Safari lays its keyboard over the page, where other browsers make the window smaller. */
+function fitAboveKeyboard() {
+  const view = visualViewport;
+  view?.addEventListener("resize", () => {
+    const isCovered = view.scale === 1 && view.height < root.clientHeight - 1;
+    root.style.setProperty("--height", isCovered ? `${view.height}px` : "");
+    if (isCovered) scrollTo(0, 0);
+    dispatchEvent(new Event("resize"));
+  });
+}
+
+/**
+ * @param {string} tag
+ * @param {object} properties
+ */
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
 /** @param {unknown} error */
 function showFailure(error) {
-  const [splash, heading] = [document.createElement("div"), document.createElement("h1")];
-  splash.className = "splash";
-  splash.role = "alert";
-  heading.textContent = root.dataset.wordsFailed ?? "";
-  splash.append(heading, `${error}. ${root.dataset.wordsReload}`);
-  const main = document.createElement("main");
+  const { wordsFailed, wordsReload, wordsRetry } = root.dataset;
+  const [main, splash] = [make("main", {}), make("div", { className: "splash" })];
+  const cause = `${error instanceof Error ? error.message : error}`.replace(/^./, (first) => first.toUpperCase());
+  splash.setAttribute("role", "alert");
+  splash.append(
+    make("h1", { textContent: wordsFailed }),
+    `${cause}. ${wordsReload}`,
+    make("a", { className: "retry", href: "", textContent: wordsRetry }),
+  );
   main.append(splash);
   document.body.replaceChildren(main);
   root.dataset.state = "error";
@@ -31,18 +52,16 @@ function showFailure(error) {
 }
 
 takeColoursFromHost();
-// Where service workers are missing or blocked, the page works without.
+fitAboveKeyboard();
 if (root.dataset.offline !== undefined) {
-  keepOffline().catch(() => {
-    root.dataset.offline = "no";
-    if (!navigator.serviceWorker?.controller) reloadKioskOnUpdate();
-  });
+  keepOffline();
+  reloadKioskWhenDue();
 }
 try {
-  const started = wasm_bindgen({ module_or_path: root.dataset.wasm ?? "" });
-  const later = root.dataset.laterWasm;
+  const { wasm = "", laterWasm } = root.dataset;
+  const started = downloadPacked({ url: wasm }).then((code) => wasm_bindgen({ module_or_path: code }));
   // The page's code calls this, and the new module then fills in the functions that the first one lacks.
-  if (later) window.loadLaterCode = async () => WebAssembly.instantiate(await (await fetch(later)).arrayBuffer(), { primary: await started });
+  if (laterWasm) window.loadLaterCode = async () => WebAssembly.instantiate(await downloadPacked({ url: laterWasm }), { primary: await started });
   await started;
 } catch (error) {
   showFailure(error);

@@ -32,10 +32,12 @@ declare namespace Faultfinder {
     handover?: boolean;
     /** What the user is asked to fill in before sending. As a `data-` attribute, it is JSON. */
     fields?: Field[] | string;
-    /** `false` keeps GPT-2 from being fetched, so replies have their first wording. */
-    gpt2?: boolean;
-    /** `false` keeps the larger reader from being fetched, so more answers are asked again. */
-    larger?: boolean;
+    /** Whether GPT-2 is fetched. Without it, replies have their first wording. With `auto`, a phone doesn't fetch it. */
+    gpt2?: boolean | "auto";
+    /** Whether the larger reader is fetched. Without it, more answers are asked again. With `auto`, a phone offers it. */
+    larger?: boolean | "auto" | "offer";
+    /** Names its saved conversation, where widgets aren't always made in the same order. */
+    instance?: string;
   }
 
   interface Field {

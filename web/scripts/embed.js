@@ -1,21 +1,47 @@
-// Adds Faultfinder to a vendor's page. It is published without comments and indentation, and must then fit in 5 KB.
-(() => {
+// Adds Faultfinder to a vendor's page. Minified, it must fit in 5 KB.
+{
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   const site = new URL(".", script.src);
   const GAP = 16;
-  /** @type {Record<string, string[]>} A site's build puts its own languages here. The empty tag stands for any other. */
-  const WORDS = { "": ["Get help", "Close"] };
+  const INLINE_HEIGHT = 600;
+  const PATIENCE_MS = 60000;
+  const SANDBOX = "allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-downloads allow-modals";
+  /** Each tag runs this script anew, so the count of widgets is kept on the window. */
+  const COUNT = Symbol.for(`Faultfinder widgets of ${site}`);
 
   /**
    * Styles are set through the CSSOM, which a strict content security policy allows.
    * @template {keyof HTMLElementTagNameMap} Tag
    * @param {Tag} tag
+   * @param {Record<string, string | number>} styles
+   * @param {string} [priority]
    */
-  const make = (tag, css = "") => {
+  const make = (tag, styles = {}, priority) => {
     const element = document.createElement(tag);
-    element.style.cssText = css;
+    for (const [name, value] of Object.entries(styles)) element.style.setProperty(name, `${value}`, priority);
     return element;
   };
+
+  /** @typedef {{side: string, offset: number, background: string, color: string}} Look */
+
+  /**
+   * Every rule is important, or the host's own rules for buttons could win.
+   * @param {Look} look
+   */
+  const makeLauncher = ({ side, offset, background, color }) =>
+    make("button", {
+      all: "revert", position: "fixed", [side]: `${GAP}px`, bottom: `${offset}px`, "z-index": 9999,
+      height: "48px", padding: "0 20px", border: 0, "border-radius": "24px",
+      font: "600 16px system-ui", cursor: "pointer", background, color,
+    }, "important");
+
+  /** @param {Look} look */
+  const makeBubble = ({ side, offset }) =>
+    make("div", {
+      position: "fixed", [side]: "8px", bottom: `${offset + 56}px`, "z-index": 9999,
+      width: "min(420px, 100% - 16px)", height: `min(680px, 100% - ${offset + 64}px)`,
+      "border-radius": "16px", overflow: "hidden", "box-shadow": "0 4px 32px #0006",
+    }, "important");
 
   /**
    * The launcher's words in the language that the page inside will pick.
@@ -23,30 +49,39 @@
    */
   const wordsIn = (lang) => [lang ?? "", ...navigator.languages].map((tag) => tag && WORDS[tag.slice(0, 2)]).find(Boolean) || WORDS[""] || [];
 
+  /** @param {Omit<Faultfinder.Options, "mode">} options */
+  const addressFor = ({ fields, theme = {}, ...options }) => {
+    // Widgets are made in the same order on each load, so each finds its own conversation again.
+    const earlier = Reflect.get(window, COUNT) ?? 0;
+    Reflect.set(window, COUNT, earlier + 1);
+    const parameters = {
+      instance: earlier ? earlier + 1 : undefined,
+      ...options,
+      ...Object.fromEntries(Object.entries(theme).map(([name, value]) => [`theme.${name}`, value])),
+      fields: typeof fields === "object" ? JSON.stringify(fields) : fields,
+      host: location.origin,
+    };
+    const address = new URL(site);
+    for (const [name, value] of Object.entries(parameters)) {
+      if (value !== undefined) address.searchParams.set(name, `${typeof value === "boolean" ? +value : value}`);
+    }
+    return address.href;
+  };
+
   /** @type {Faultfinder.Api["create"]} */
-  const create = ({ mode = "bubble", container, label, fields, side = "right", offset = GAP, colour, theme = {}, ...options } = {}) => {
-    const [invitation = "", closing = ""] = wordsIn(options.lang);
-    label ??= invitation;
+  const create = ({ mode = "bubble", container, label, side = "right", offset = GAP, colour, ...options } = {}) => {
     const isBubble = mode === "bubble";
     if (!isBubble && mode !== "inline") throw TypeError(`Faultfinder has no mode "${mode}"`);
     if (side !== "left" && side !== "right") throw TypeError(`Faultfinder has no side "${side}"`);
-    const address = new URL(site);
-    const colours = Object.entries(theme).map(([name, value]) => [`theme.${name}`, value]);
-    const asked = typeof fields === "object" ? JSON.stringify(fields) : fields;
-    for (const [name, value] of [...Object.entries({ ...options, fields: asked, host: location.origin }), ...colours]) {
-      if (value !== undefined) address.searchParams.set(`${name}`, `${typeof value === "boolean" ? +value : value}`);
-    }
+    const [invitation = "", closing = ""] = wordsIn(options.lang);
+    const { accent = "#0b6b63", "on-accent": color = "#fff" } = options.theme ?? {};
+    const look = { side, offset: +offset, background: colour ?? accent, color };
 
-    const root = make("div");
-    const panel = make("div", isBubble
-      ? `position:fixed;z-index:9999;${side}:8px;bottom:${+offset + 56}px;width:min(420px,100% - 16px);height:min(680px,100% - ${+offset + 64}px);border-radius:16px;overflow:hidden;box-shadow:0 4px 32px #0006`
-      : "height:600px");
-    const frame = make("iframe", "display:block;width:100%;height:100%;border:0");
-    const launcher = make("button", `all:revert;position:fixed;${side}:${GAP}px;bottom:${+offset}px;z-index:9999;height:48px;padding:0 20px;border:0;border-radius:24px;font:600 16px system-ui;cursor:pointer;background:${colour ?? theme.accent ?? "#0b6b63"};color:${theme["on-accent"] ?? "#fff"};`
-      // Or the host's own rules for buttons could win.
-      .replaceAll(";", "!important;"));
-    frame.title = label;
-    frame.sandbox = "allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-downloads allow-modals";
+    const [address, root, launcher] = [addressFor(options), make("div"), makeLauncher(look)];
+    const panel = isBubble ? makeBubble(look) : make("div", { height: `${INLINE_HEIGHT}px` });
+    const frame = make("iframe", { display: "block", width: "100%", height: "100%", border: 0 }, "important");
+    frame.title = label ??= invitation;
+    frame.setAttribute("sandbox", SANDBOX);
 
     const events = new EventTarget();
     /** @type {[string, string?][] | null} Commands that wait for `ready`. */
@@ -59,21 +94,21 @@
       queue ? queue.push([type, value]) : frame.contentWindow?.postMessage({ faultfinder: 1, type, value }, site.origin);
 
     const load = () => {
-      if (isTried || hasAnswered) return;
+      if (isTried || !queue) return;
       isTried = true;
-      frame.src = address.href;
+      frame.src = address;
       panel.append(frame);
-      setTimeout(() => hasAnswered || emit("error", { code: "load-failed", message: "No answer from " + site }), 60000);
+      setTimeout(() => hasAnswered || emit("error", { code: "load-failed", message: `No answer from ${site}` }), PATIENCE_MS);
     };
     /** @param {boolean} open */
     const show = (open) => {
       if (!open && document.activeElement === frame) launcher.focus({ preventScroll: true });
       isOpen = open;
-      panel.style.display = open ? "" : "none";
+      panel.style.setProperty("display", open ? "block" : "none", "important");
       launcher.textContent = open ? closing : label;
-      launcher.ariaExpanded = `${open}`;
+      launcher.setAttribute("aria-expanded", `${open}`);
       if (open) load();
-      // A frame that never answered gets another try at the next opening.
+      // A frame that never got ready has another try at the next opening.
       isTried = open;
     };
 
@@ -86,7 +121,7 @@
         queue = null;
         waiting?.forEach((command) => post(...command));
       }
-      if (type === "resize" && !isBubble) panel.style.height = `${Math.max(600, detail.height + GAP)}px`;
+      if (type === "resize" && !isBubble) panel.style.height = `${Math.max(INLINE_HEIGHT, detail.height + GAP)}px`;
       if (type !== "dismiss") emit(type, detail);
       else if (isBubble) show(false);
     });
@@ -95,6 +130,10 @@
       root.append(launcher);
       launcher.type = "button";
       launcher.onclick = () => show(!isOpen);
+      // Until the user enters the frame, their keys go to the host. Safari doesn't even focus a clicked button.
+      addEventListener("keydown", ({ key, target }) => {
+        if (key === "Escape" && isOpen && (target === launcher || target === document.body)) show(false);
+      });
       show(false);
     } else {
       new IntersectionObserver((seen) => seen.some((each) => each.isIntersecting) && load()).observe(panel);
@@ -119,11 +158,12 @@
   };
 
   window.Faultfinder = { version: 1, create };
-  if (script.dataset.mode === "manual") return;
-  // In the head there is no body yet, so the widget waits in an element of its own.
-  const container = make("div");
-  Faultfinder.widget = create({ ...script.dataset, container });
-  const attach = () => (script.closest("body") ? script.after(container) : document.body.append(container));
-  if (document.body) attach();
-  else addEventListener("DOMContentLoaded", attach);
-})();
+  if (script.dataset.mode !== "manual") {
+    // In the head there is no body yet, so the widget waits in an element of its own.
+    const container = make("div");
+    Faultfinder.widget = create({ ...script.dataset, container });
+    const attach = () => (script.closest("body") ? script.after(container) : document.body.append(container));
+    if (document.body) attach();
+    else addEventListener("DOMContentLoaded", attach);
+  }
+}

@@ -3,8 +3,10 @@
 const root = document.documentElement;
 const LOOK_FOR_UPDATE_MS = 60 * 60 * 1000;
 const TRY_UPDATE_MS = 1000;
+const TRY_AGAIN_MS = 30 * 1000;
 
-const isBusy = () => root.dataset.busy !== undefined || Boolean(document.querySelector("input")?.value);
+export const hasServiceWorker = () => navigator.serviceWorker?.controller?.scriptURL === new URL("../faultfinder-sw.js", import.meta.url).href;
+export const isBusy = () => root.dataset.busy !== undefined || Boolean(document.querySelector("input")?.value);
 
 /** @param {() => void} react Runs now, and whenever the app changes an attribute of `<html>`. */
 function followRoot(react) {
@@ -50,36 +52,38 @@ function reportFilesInUse(worker) {
   observer.observe({ type: "resource", buffered: true });
   followRoot(() => {
     if (root.dataset.device !== "webgpu") return;
-    for (const ending of ["_loader.js", ".js", "_bg.wasm"]) report(new URL(`worker-webgpu${ending}`, import.meta.url).href);
+    for (const ending of ["_loader.js", ".js", "_bg.bin"]) report(new URL(`worker-webgpu${ending}`, import.meta.url).href);
   });
 }
 
-/** For a kiosk without a service worker, which nobody ever reloads. It looks after each visitor, too. */
-export function reloadKioskOnUpdate() {
-  const isWaiting = () => root.dataset.kiosk !== undefined && !isBusy();
-  const look = async () => {
-    if (!isWaiting()) return;
-    const { release } = await (await fetch("settings.json", { cache: "no-cache" })).json();
-    if (release !== root.dataset.release && isWaiting()) location.reload();
-  };
-  const lookForUpdate = () => look().catch(() => {});
-  setInterval(lookForUpdate, LOOK_FOR_UPDATE_MS);
-  new MutationObserver(lookForUpdate).observe(root, { attributeFilter: ["data-busy"] });
+/** Until then the page itself is fetching the files that the service worker keeps, and a slow line would carry them twice. */
+const hasFirstStageEnded = () => root.dataset.state === "error" || !["loading", undefined].includes(root.dataset.typing);
+
+/** Ends when the connection is back, when the user has tried again, or after a while. */
+function chanceToTryAgain() {
+  return new Promise((resolve) => {
+    setTimeout(resolve, TRY_AGAIN_MS);
+    addEventListener("online", resolve, { once: true });
+    new MutationObserver((_, observer) => resolve(observer.disconnect())).observe(root, { attributeFilter: ["data-typing"] });
+  });
 }
 
-export async function keepOffline() {
-  const workers = navigator.serviceWorker;
-  const lock = `faultfinder-busy:${new URL("..", import.meta.url).pathname}`;
-  const isOurs = () => workers.controller?.scriptURL === new URL("../faultfinder-sw.js", import.meta.url).href;
-  let wasOurs = isOurs();
-  workers.addEventListener("controllerchange", () => {
-    // This code must not go on with the new release's files.
-    if (wasOurs) location.reload();
-    wasOurs = isOurs();
-  });
-  holdWhileBusy(lock);
+/** Throws unless the whole site is kept. */
+async function register() {
+  const registration = await navigator.serviceWorker.register("faultfinder-sw.js", { updateViaCache: "none" });
+  while (!registration.active) {
+    const coming = registration.installing ?? registration.waiting;
+    if (!coming) throw new Error("the site couldn't be kept");
+    await new Promise((resolve) => coming.addEventListener("statechange", resolve, { once: true }));
+  }
+  return { registration, active: registration.active };
+}
 
-  const registration = await workers.register("faultfinder-sw.js", { updateViaCache: "none" });
+/**
+ * @param {ServiceWorkerRegistration} registration
+ * @param {string} lock
+ */
+function takeUpdates(registration, lock) {
   setInterval(() => {
     if (!registration.waiting || isBusy()) return;
     navigator.locks.request(lock, { ifAvailable: true }, (held) => held && registration.waiting?.postMessage({ takeOver: true }));
@@ -87,13 +91,32 @@ export async function keepOffline() {
   const lookForUpdate = () => registration.update().catch(() => {});
   setInterval(lookForUpdate, LOOK_FOR_UPDATE_MS);
   addEventListener("online", lookForUpdate);
+}
 
-  while (!registration.active) {
-    const coming = registration.installing ?? registration.waiting;
-    if (!coming) throw new Error("the site couldn't be kept");
-    await new Promise((resolve) => coming.addEventListener("statechange", resolve, { once: true }));
+/** Where service workers are missing or blocked, the page works without, and `<html>` has `data-offline="no"`. */
+export async function keepOffline() {
+  const lock = `faultfinder-busy:${new URL("..", import.meta.url).pathname}`;
+  let wasOurs = false;
+  try {
+    wasOurs = hasServiceWorker();
+    navigator.serviceWorker.addEventListener("controllerchange", () => {
+      // This code must not go on with the new release's files.
+      if (wasOurs) location.reload();
+      wasOurs = hasServiceWorker();
+    });
+    holdWhileBusy(lock);
+  } catch {
+    root.dataset.offline = "no";
+    return;
   }
-  reportFilesInUse(registration.active);
+  await new Promise((resolve) => followRoot(() => (wasOurs || hasFirstStageEnded()) && resolve(null)));
+  let kept;
+  while (!(kept = await register().catch(() => null))) {
+    root.dataset.offline = "no";
+    await chanceToTryAgain();
+  }
+  takeUpdates(kept.registration, lock);
+  reportFilesInUse(kept.active);
   root.dataset.offline = "ready";
   // Firefox asks the user about this, so only a kiosk does it.
   followRoot(() => root.dataset.kiosk !== undefined && root.dataset.state === "ready" && navigator.storage.persist());

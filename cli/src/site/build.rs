@@ -21,6 +21,9 @@ use crate::{
     store::Store,
 };
 
+/// Cloudflare Pages and uploads to GitHub stop at 25. Only a vendor's own video or picture can be this large.
+const LARGEST_FILE_MIB: usize = 20;
+
 #[derive(Args)]
 pub struct Options {
     /// Guides, or folders of them
@@ -60,6 +63,12 @@ pub fn run(options: &Options, store: &Store) -> Result<()> {
     }
     let files = sealed(files, settings).map_err(anyhow::Error::msg)?;
     let megabytes = files.values().map(|bytes| bytes.len()).sum::<usize>() / 1_000_000;
+    for (address, _) in files.iter().filter(|(_, bytes)| bytes.len() > LARGEST_FILE_MIB << 20) {
+        eprintln!(
+            "warning: {} is over {LARGEST_FILE_MIB} MiB, and some hosts refuse that",
+            out.join(address).display()
+        );
+    }
     replace(out, &earlier, files)?;
 
     eprintln!("Built {} (charts: {count}, size: {megabytes} MB). Any static web server can host it.", out.display());

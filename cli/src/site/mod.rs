@@ -21,7 +21,7 @@ use include_dir::{Dir, File};
 use crate::{
     charts::{self, BUNDLED},
     files::write_whole,
-    store::Store,
+    store::{PinnedModel, SOURCES, Store},
 };
 
 /// Whether `build` or `make dist` wrote that folder.
@@ -43,10 +43,17 @@ pub fn stock(site: &Path, store: &Store) -> Result<()> {
         .files
         .extend(BUNDLED.dirs().flat_map(Dir::files).map(|picture| (address(picture), picture.contents().into())));
     content.add_catalogue(&Vec::from_iter(bundled.into_iter().map(|(_, chart)| chart)), None, &[]);
-    content.files.extend(models::packs(store, &options)?);
-    content.add_manifest(models::manifest(&content.files)?, embeddings);
+    let models = models::publish(store, &options)?;
+    content.files.extend(models.files);
+    content.add_manifest(models.manifest, embeddings);
     let settings = options.read(&mut content.files)?;
     write(site, &sealed(content.files, settings).map_err(anyhow::Error::msg)?)
+}
+
+/// A step of `make package`: copies the models that the program runs into that folder.
+pub fn copy_models(folder: &Path, store: &Store) -> Result<()> {
+    let copy = |source: &PinnedModel| write_whole(&folder.join(source.shipped_file()), &store.quantized(source)?);
+    [&SOURCES.encoder, &SOURCES.nli, &SOURCES.larger, &SOURCES.generator].into_iter().try_for_each(copy)
 }
 
 /// A folder may be live while it is written, so the files that name others come last.

@@ -1,65 +1,46 @@
 //! The models' files in a site.
 
-use anyhow::{Context, Result};
-use faultfinder::internal::{Generator, LargerReader};
-use faultfinder_release::{Files, beside};
-use faultfinder_wire::{MANIFEST_FILE, Manifest, ModelFile};
+use anyhow::Result;
+use faultfinder::internal::{Generator, LargerReader, TrainedFiles};
+use faultfinder_release::{Files, add_model_file, compressed_weights};
+use faultfinder_wire::{Manifest, Model, Part};
 
 use super::settings;
 use crate::store::{PinnedModel, SOURCES, Store, hash};
 
-pub fn packs(store: &Store, settings: &settings::Options) -> Result<Files> {
-    let pack = |source: &PinnedModel| Ok((beside(MANIFEST_FILE, &source.pack_file()), store.quantized(source)?.into()));
-    let mut packs: Files = [&SOURCES.encoder, &SOURCES.nli].into_iter().map(pack).collect::<Result<_>>()?;
-    for (is_left_out, extra) in [settings.no_larger_reader, settings.no_gpt2].into_iter().zip(Extra::both()) {
-        match (!is_left_out).then(|| pack(extra.source)).transpose() {
-            Ok(Some(pack)) => {
-                packs.extend([pack, (beside(MANIFEST_FILE, &extra.adapters_file().url), extra.adapters.into())])
-            }
-            Ok(None) => {}
-            Err(error) => eprintln!("warning: the site goes without {}: {error:#}", extra.name),
-        }
-    }
-    Ok(packs)
+#[derive(Clone)]
+pub struct Published {
+    pub files: Files,
+    /// It names no embeddings yet.
+    pub manifest: Manifest,
 }
 
-/// A model that a site can do without.
-struct Extra {
-    name: &'static str,
-    source: &'static PinnedModel,
-    adapters: &'static [u8],
+pub fn publish(store: &Store, settings: &settings::Options) -> Result<Published> {
+    let (mut files, shipped) = (Files::new(), TrainedFiles::SHIPPED);
+    let encoder = add(&mut files, store, &SOURCES.encoder, &[shipped.scorer, shipped.router])?;
+    let nli = add(&mut files, store, &SOURCES.nli, &[shipped.reader, shipped.intents])?;
+    let mut extra = |is_left_out: bool, name, source, adapters| {
+        let added = (!is_left_out).then(|| add(&mut files, store, source, &[adapters]))?;
+        added.inspect_err(|error| eprintln!("warning: the site goes without {name}: {error:#}")).ok()
+    };
+    let larger = extra(settings.no_larger_reader, "the larger reader", &SOURCES.larger, LargerReader::SHIPPED);
+    let generator = extra(settings.no_gpt2, "GPT-2", &SOURCES.generator, Generator::WORDING);
+    Ok(Published { files, manifest: Manifest { encoder, nli, larger, generator, embeddings: Part::default() } })
 }
 
-impl Extra {
-    fn both() -> [Self; 2] {
-        [
-            Self { name: "the larger reader", source: &SOURCES.larger, adapters: LargerReader::SHIPPED },
-            Self { name: "GPT-2", source: &SOURCES.generator, adapters: Generator::WORDING },
-        ]
-    }
-
-    /// They are a file of their own, so that they don't add to the download that typing waits for.
-    fn adapters_file(&self) -> ModelFile {
-        let sha256 = hash(self.adapters);
-        ModelFile {
-            url: format!("{}-adapters-{sha256:.12}.safetensors", self.source.name()),
-            bytes: self.adapters.len(),
-            sha256,
-        }
-    }
-}
-
-/// It names the `packs`, and no embeddings yet.
-pub fn manifest(packs: &Files) -> Result<Manifest> {
-    let file = |source: &PinnedModel| {
-        let url = source.pack_file();
-        Some(ModelFile {
-            bytes: packs.get(&beside(MANIFEST_FILE, &url))?.len(),
-            url,
-            sha256: source.pack_sha256.clone(),
+/// `trained` is in the order in which `web/worker/src/load.rs` takes it.
+fn add(files: &mut Files, store: &Store, source: &PinnedModel, trained: &[&[u8]]) -> Result<Model> {
+    // Compressing all the models takes about ten seconds, so the store keeps the result.
+    let compress = |part: &[u8]| {
+        let name = format!("compressed/{:.16}.bin", hash(part));
+        store.recall(&name).unwrap_or_else(|| {
+            let compressed = compressed_weights(part);
+            store.remember(&name, &compressed);
+            compressed
         })
     };
-    let (encoder, nli) = file(&SOURCES.encoder).zip(file(&SOURCES.nli)).context("the site lacks a model")?;
-    let [larger, generator] = Extra::both().map(|extra| Some([file(extra.source)?, extra.adapters_file()]));
-    Ok(Manifest { encoder, nli, larger, generator, embeddings: String::new() })
+    let pack = store.quantized(source)?;
+    let all = [&pack[..]].into_iter().chain(trained.iter().copied());
+    let added = all.map(|bytes| add_model_file(files, source.name(), bytes, compress));
+    Ok(Model { base: source.pack_sha256.clone(), files: added.collect() })
 }

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use faultfinder_release::{CODE, CODE_HASH_LENGTH, EMBED_SCRIPT, Files, INDEX, code_folder};
+use faultfinder_release::{CODE, CODE_HASH_LENGTH, Files, INDEX, code_folder, compressed};
 
 use super::write;
 use crate::{
@@ -18,8 +18,6 @@ use crate::{
 };
 
 const FOLDER: &str = "faultfinder-page";
-/// The scripts that a visitor waits for.
-const SHRUNK: [&str; 4] = [EMBED_SCRIPT, "boot.js", "offline.js", "faultfinder-app.js"];
 /// The page's files whose names start so stay at the top of a site, since people link to them.
 const LINKED_TO: [&str; 4] = [INDEX, "icon", "embed", STUDIO];
 pub const STUDIO: &str = "studio";
@@ -71,16 +69,15 @@ pub fn finish(site: &Path) -> Result<Files> {
     let mut files = Files::new();
     for (name, bytes) in built {
         fs::remove_file(site.join(&name)).with_context(|| format!("{name} can't be moved"))?;
-        let text = || String::from_utf8_lossy(&bytes);
-        let edited = match name.as_str() {
-            name if SHRUNK.contains(&name) => Some(without_comments(&text())),
-            _ if name.ends_with(".html") => Some(text().replace("\"code/", &format!("\"{code}"))),
-            // Otherwise the page would hear nothing of a worker whose WebAssembly fails to load.
-            _ if name.ends_with("_loader.js") => Some(text().replace(".wasm\");", ".wasm\").catch(reportError);")),
-            _ => None,
+        let (name, bytes) = match name.rsplit_once('.') {
+            Some((stem, "wasm")) => (format!("{stem}.bin"), compressed(&bytes).into()),
+            Some((_, "html")) => {
+                let text = String::from_utf8_lossy(&bytes).replace("\"code/", &format!("\"{code}"));
+                (name, text.into_bytes().into())
+            }
+            _ => (name, bytes),
         };
-        let address = if is_linked_to(&name) { name } else { format!("{code}{name}") };
-        files.insert(address, edited.map_or(bytes, |text| text.into_bytes().into()));
+        files.insert(if is_linked_to(&name) { name } else { format!("{code}{name}") }, bytes);
     }
 
     let copy = beside_program(FOLDER)?;
@@ -89,14 +86,6 @@ pub fn finish(site: &Path) -> Result<Files> {
     }
     write(&copy, &files)?;
     Ok(files)
-}
-
-/// Drops indentation, type annotations and lines of comment. That is safe for a script with no string of several lines.
-fn without_comments(script: &str) -> String {
-    let bare: String =
-        script.split("/**").map(|piece| piece.split_once("*/").map_or(piece, |(_, code)| code)).collect();
-    let is_code = |line: &&str| !line.is_empty() && !line.starts_with("//");
-    bare.lines().map(str::trim).filter(is_code).flat_map(|line| [line, "\n"]).collect()
 }
 
 /// The files directly in that folder of the site.

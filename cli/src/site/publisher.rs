@@ -58,7 +58,7 @@ pub struct Publisher<'a> {
     options: &'a settings::Options,
     page: Files,
     /// With their files. They are loaded for the first chart in English.
-    models: Option<(Remembering<Networks>, Files)>,
+    models: Option<(Remembering<Networks>, models::Published)>,
 }
 
 /// A site that has yet to be sealed.
@@ -80,16 +80,16 @@ impl<'a> Publisher<'a> {
         let settings = self.options.read(&mut frame)?;
         put_words_into_page(&mut frame, &settings.name, &languages);
         if catalogue.needs_models() {
-            let (models, packs) = match &mut self.models {
+            let (models, published) = match &mut self.models {
                 Some(loaded) => loaded,
                 none => none.insert((
                     Remembering::new(self.store.load_pretrained()?),
-                    models::packs(self.store, self.options)?,
+                    models::publish(self.store, self.options)?,
                 )),
             };
             let embeddings = pollster::block_on(catalogue.export_embeddings(&SOURCES.encoder.pack_sha256, models))?;
-            content.add_manifest(models::manifest(packs)?, embeddings);
-            frame.extend(packs.clone());
+            content.add_manifest(published.manifest.clone(), embeddings);
+            frame.extend(published.files.clone());
         } else {
             frame.retain(|address, _| !is_for_models(address));
         }

@@ -18,7 +18,12 @@ const FILE: &str = "faultfinder-build.json";
 const VERSION: u32 = 1;
 /// What every build of the first release wrote, besides the entrances and the files that its service worker lists.
 const ALWAYS_WRITTEN: [&str; 7] =
-    [APP_MANIFEST, EMBED_SCRIPT, "embed.d.ts", "studio.html", "studio.css", "studio.js", "studio_bg.wasm"];
+    ["app.webmanifest", EMBED_SCRIPT, "embed.d.ts", "studio.html", "studio.css", "studio.js", "studio_bg.wasm"];
+/// The same under today's names, for a site whose record was lost.
+const WRITTEN_SINCE: [&str; 2] = [APP_MANIFEST, "studio_bg.bin"];
+/// What the first release wrote where no theme was given.
+const FIRST_NO_THEME: &str =
+    "/* For the site's own colours, such as :root { --accent: light-dark(navy, skyblue); } */\n";
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
@@ -63,9 +68,13 @@ impl Record {
         let mut record = Self { version: VERSION, files: BTreeSet::new() };
         if let Some(listing) = read_text(&site.join(SERVICE_WORKER)).ok().and_then(|script| Listing::read(&script)) {
             record.files.extend(listing.hashed().map(|(address, hash)| (address.clone(), hash.clone())));
-            let unlisted = ENTRANCES.into_iter().chain(ALWAYS_WRITTEN).chain(replaces_theme.then_some(THEME_FILE));
+            let unlisted = ENTRANCES
+                .into_iter()
+                .chain(ALWAYS_WRITTEN)
+                .chain(WRITTEN_SINCE)
+                .chain(replaces_theme.then_some(THEME_FILE));
             record.files.extend(unlisted.filter_map(|address| Some((address.to_owned(), hash_of(site, address)?))));
-            record.files.insert((THEME_FILE.to_owned(), hash(NO_THEME.as_bytes())));
+            record.files.extend([FIRST_NO_THEME, NO_THEME].map(|text| (THEME_FILE.to_owned(), hash(text.as_bytes()))));
         }
         record
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::{Args, builder::NonEmptyStringValueParser};
 use faultfinder_release::{Files, NO_THEME, PICTURES, THEME_FILE, add_built, beside, ending_among};
-use faultfinder_wire::{CATALOGUE_FILE, Scheme, Settings};
+use faultfinder_wire::{CATALOGUE_FILE, Fetching, Scheme, Settings};
 
 use crate::files::{read_bytes, read_text};
 
@@ -49,9 +49,24 @@ pub struct Options {
     #[arg(long)]
     pub no_gpt2: bool,
 
+    /// auto, always, offer or never. With auto, a phone, a slow line or little memory gets an offer [default: auto]
+    #[arg(long, value_name = "WHEN", conflicts_with = "no_larger_reader")]
+    fetch_larger_reader: Option<Fetching>,
+
+    /// auto, always or never. With auto, a phone, a slow line or little memory goes without [default: auto]
+    #[arg(long, value_name = "WHEN", conflicts_with = "no_gpt2", value_parser = fetching_without_offer)]
+    fetch_gpt2: Option<Fetching>,
+
     /// Leave the studio out
     #[arg(long)]
     pub no_studio: bool,
+}
+
+fn fetching_without_offer(text: &str) -> Result<Fetching, String> {
+    text.parse()
+        .ok()
+        .filter(|&when| when != Fetching::Offer)
+        .ok_or(format!("{text:?} is none of auto, always and never"))
 }
 
 impl Options {
@@ -72,6 +87,8 @@ impl Options {
             kiosk: self.kiosk,
             idle_seconds: self.idle.unwrap_or(default.idle_seconds),
             events: self.events,
+            larger: self.fetch_larger_reader.unwrap_or_default(),
+            gpt2: self.fetch_gpt2.unwrap_or_default(),
         })
     }
 }

@@ -3,10 +3,10 @@
 use burn::tensor::Device;
 
 use super::{
+    batches::read_rows,
     failed,
     gpt2::{Cache, Gpt2},
-    pack::Pack,
-    read_rows,
+    pack::{Pack, PackFile},
     trained::Trained,
 };
 use faultfinder_engine::{
@@ -24,12 +24,12 @@ impl Generator {
     pub const WORDING: &[u8] = include_bytes!("../../trained/wording.safetensors");
 
     /// The model as it was published. `pack` is a file that [`super::pack_gpt2`] wrote.
-    pub fn load(pack: &[u8], device: &Device) -> Result<Self, ModelError> {
+    pub fn load(pack: &dyn PackFile, device: &Device) -> Result<Self, ModelError> {
         Self::from_pack(&Pack::open(pack, device)?)
     }
 
     /// The same with the weights turned into floats, for training.
-    pub fn load_unpacked(pack: &[u8], device: &Device) -> Result<Self, ModelError> {
+    pub fn load_unpacked(pack: &dyn PackFile, device: &Device) -> Result<Self, ModelError> {
         Self::from_pack(&Pack::open(pack, device)?.unpacked())
     }
 
@@ -37,7 +37,7 @@ impl Generator {
         Ok(Self { model: Gpt2::load(pack)?, adapters: Trained::default() })
     }
 
-    /// The hash is that of the loaded pack. Adapters that were trained on another are refused.
+    /// The hash is that of the model's pack. Adapters that were trained on another are refused.
     pub fn trained(self, adapters: &[u8], sha256: &str) -> Result<Self, ModelError> {
         let adapters = Trained::load(adapters, sha256, &self.model.adapter_layout(), &self.model.device)?;
         Ok(Self { adapters, ..self })

@@ -119,7 +119,7 @@ impl Gpt2 {
             picker: picker.rows(0..picker.height, pack.device),
             positions: pack.matrix("wpe.weight")?.into_owned(),
             blocks: names
-                .take_while(|name| pack.bytes(&format!("{name}.ln_1.bias")).is_ok())
+                .take_while(|name| pack.has(&format!("{name}.ln_1.bias")))
                 .map(block)
                 .collect::<Result<_, _>>()?,
             norm: Norm::load(pack, "ln_f", WIDTH, EPSILON)?,

@@ -3,20 +3,21 @@
 use burn::tensor::{Device, Tensor};
 
 use super::{
+    batches::in_batches,
     layers::{Block, BlockShape, Norm, WIDTH, unit_rows},
     matrix::Matrix,
     pack::Pack,
     tokens::{Batch, Tokenizer},
     trained::{Layout, Trained},
 };
-use faultfinder_engine::ModelError;
+use faultfinder_engine::{Embedding, ModelError};
 
 const BLOCKS: usize = 6;
 const ADAPTER_RANK: usize = 8;
 const SHAPE: BlockShape = BlockShape { width: WIDTH, heads: 12, epsilon: 1e-12, projection_suffix: "" };
 
 pub struct MiniLm {
-    device: Device,
+    pub device: Device,
     by_kernels: bool,
     pub tokenizer: Tokenizer,
     words: Matrix<'static>,
@@ -45,6 +46,11 @@ impl MiniLm {
     /// That of the router's weights.
     pub fn adapter_layout(&self) -> Layout {
         self.blocks.iter().flat_map(|block| block.adapter_layout(ADAPTER_RANK)).collect()
+    }
+
+    pub async fn embed(&self, texts: &[String], adapters: &Trained) -> Result<Vec<Embedding>, ModelError> {
+        let inputs = texts.iter().map(|text| self.tokenizer.encode(text.as_str())).collect::<Result<Vec<_>, _>>()?;
+        in_batches(&inputs, &self.device, self.by_kernels, |batch| self.forward(batch, adapters)).await
     }
 
     /// A row of unit length for each input.

@@ -3,10 +3,13 @@
 //! A matrix `NAME` is stored as signed bytes, or the word table as pairs of nibbles, with a factor for
 //! each row in `NAME.scale`.
 
-use std::collections::HashMap;
+use std::{borrow::Cow, collections::HashMap, ops::Range};
 
 use burn::tensor::Device;
-use safetensors::{Dtype, SafeTensors, tensor::TensorView};
+use safetensors::{
+    Dtype, SafeTensors,
+    tensor::{Metadata, TensorInfo, TensorView},
+};
 
 use super::{
     failed,
@@ -17,6 +20,7 @@ use faultfinder_engine::ModelError;
 
 const VERSION_KEY: &str = "faultfinder_pack";
 const VERSION: &str = "1";
+const DAMAGED: &str = "the model file is damaged";
 const TOKENIZER: &str = "tokenizer.json";
 const WORD_TABLE: &str = "word_embeddings.weight";
 
@@ -75,8 +79,18 @@ impl Writer {
                 (Dtype::I8, bytes.into_iter().map(i8::cast_unsigned).collect(), scales)
             }
         };
-        self.0.push((name.to_owned(), dtype, vec![rows, bytes.len() / rows], bytes));
-        self.add_vector(&format!("{name}.scale"), &scales);
+        self.add_rounded(name, dtype, bytes, &scales);
+    }
+
+    pub fn add_rounded(&mut self, name: &str, dtype: Dtype, bytes: Vec<u8>, scales: &[f32]) {
+        self.0.push((name.to_owned(), dtype, vec![scales.len(), bytes.len() / scales.len()], bytes));
+        self.add_vector(&format!("{name}.scale"), scales);
+    }
+
+    pub fn copy(&mut self, pack: &Pack, name: &str) -> Result<(), ModelError> {
+        let tensor = pack.tensor(name)?;
+        self.0.push((name.to_owned(), tensor.dtype, tensor.shape.clone(), pack.bytes(name)?.into_owned()));
+        Ok(())
     }
 
     pub fn finish(self) -> Result<Vec<u8>, ModelError> {
@@ -94,22 +108,41 @@ fn float_bytes(values: &[f32]) -> Vec<u8> {
     values.iter().copied().flat_map(f32::to_le_bytes).collect()
 }
 
+/// A pack's bytes. WebAssembly's memory never shrinks, so a worker keeps them outside it, and reads a piece at a time.
+pub trait PackFile {
+    /// `None` beyond its end.
+    fn read(&self, range: Range<usize>) -> Option<Cow<'_, [u8]>>;
+}
+
+impl<T: AsRef<[u8]>> PackFile for T {
+    fn read(&self, range: Range<usize>) -> Option<Cow<'_, [u8]>> {
+        self.as_ref().get(range).map(Cow::from)
+    }
+}
+
 /// A pack, opened for loading onto `device`.
 pub(crate) struct Pack<'a> {
-    tensors: SafeTensors<'a>,
+    file: &'a dyn PackFile,
+    header: Metadata,
+    /// Where the header ends.
+    data_start: usize,
     pub device: &'a Device,
     /// Whether the weights become floats and Burn does all the arithmetic, as gradients need.
     pub unpacked: bool,
 }
 
 impl<'a> Pack<'a> {
-    pub fn open(bytes: &'a [u8], device: &'a Device) -> Result<Self, ModelError> {
-        let damaged = failed("the model file is damaged");
-        let (_, header) = SafeTensors::read_metadata(bytes).map_err(&damaged)?;
+    pub fn open(file: &'a dyn PackFile, device: &'a Device) -> Result<Self, ModelError> {
+        const LENGTH_BYTES: usize = size_of::<u64>();
+        let length = file
+            .read(0..LENGTH_BYTES)
+            .and_then(|bytes| usize::try_from(u64::from_le_bytes(*bytes.first_chunk()?)).ok());
+        let header = length.and_then(|length| file.read(LENGTH_BYTES..LENGTH_BYTES.checked_add(length)?));
+        let header = header.ok_or_else(|| ModelError(format!("{DAMAGED}: it has no header")))?;
+        let data_start = LENGTH_BYTES + header.len();
+        let header: Metadata = serde_json::from_slice(&header).map_err(failed(DAMAGED))?;
         match header.metadata().as_ref().and_then(|metadata| metadata.get(VERSION_KEY)) {
-            Some(version) if version == VERSION => {
-                Ok(Self { tensors: SafeTensors::deserialize(bytes).map_err(damaged)?, device, unpacked: false })
-            }
+            Some(version) if version == VERSION => Ok(Self { file, header, data_start, device, unpacked: false }),
             _ => Err(ModelError(format!("the model file is not a Faultfinder pack of version {VERSION}"))),
         }
     }
@@ -122,16 +155,26 @@ impl<'a> Pack<'a> {
         !self.unpacked && *self.device == Device::flex()
     }
 
-    pub fn tokenizer(&self) -> Result<&[u8], ModelError> {
+    pub fn tokenizer(&self) -> Result<Cow<'a, [u8]>, ModelError> {
         self.bytes(TOKENIZER)
     }
 
-    pub fn bytes(&self, name: &str) -> Result<&[u8], ModelError> {
-        Ok(self.tensor(name)?.data())
+    pub fn bytes(&self, name: &str) -> Result<Cow<'a, [u8]>, ModelError> {
+        let (start, end) = self.tensor(name)?.data_offsets;
+        let range = self.data_start.saturating_add(start)..self.data_start.saturating_add(end);
+        self.file.read(range).ok_or_else(|| ModelError(format!("{DAMAGED}: it ends before {name} does")))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.header.info(name).is_some()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.header.offset_keys()
     }
 
     pub fn vector(&self, name: &str, length: usize) -> Result<Vec<f32>, ModelError> {
-        match floats(self.bytes(name)?) {
+        match floats(&self.bytes(name)?) {
             vector if vector.len() == length => Ok(vector),
             vector => Err(ModelError(format!("{name} in the model file has {} values, not {length}", vector.len()))),
         }
@@ -139,21 +182,23 @@ impl<'a> Pack<'a> {
 
     pub fn matrix(&self, name: &str) -> Result<Matrix<'a>, ModelError> {
         let tensor = self.tensor(name)?;
-        let &[height @ (1..), width @ (1..)] = tensor.shape() else {
-            return Err(ModelError(format!("{name} in the model file has the shape {:?}", tensor.shape())));
+        let &[height @ (1..), width @ (1..)] = &tensor.shape[..] else {
+            return Err(ModelError(format!("{name} in the model file has the shape {:?}", tensor.shape)));
         };
         let scales = || self.vector(&format!("{name}.scale"), height);
-        let (columns, rounding, scales) = match tensor.dtype() {
+        let (columns, rounding, scales) = match tensor.dtype {
             Dtype::F32 => (width, Rounding::None, Vec::new()),
             Dtype::I8 => (width, Rounding::Bytes, scales()?),
             Dtype::U8 => (2 * width, Rounding::Nibbles, scales()?),
             other => return Err(ModelError(format!("{name} in the model file has the type {other}"))),
         };
-        Ok(Matrix { height, columns, rounding, data: tensor.data().into(), scales })
+        Ok(Matrix { height, columns, rounding, data: self.bytes(name)?, scales })
     }
 
-    fn tensor(&self, name: &str) -> Result<TensorView<'a>, ModelError> {
-        self.tensors.tensor(name).map_err(failed("the model file is for another model"))
+    fn tensor(&self, name: &str) -> Result<&TensorInfo, ModelError> {
+        self.header
+            .info(name)
+            .ok_or_else(|| ModelError(format!("the model file is for another model: it lacks {name}")))
     }
 }
 
@@ -165,7 +210,7 @@ mod tests {
     fn a_file_that_is_no_pack_is_refused() {
         let device = Device::flex();
         let plain = safetensors::serialize(Vec::<(&str, TensorView)>::new(), None).unwrap();
-        let cause = |bytes| Pack::open(bytes, &device).err().unwrap().0;
+        let cause = |bytes: &[u8]| Pack::open(&bytes, &device).err().unwrap().0;
         assert!(cause(b"<!doctype html>").contains("damaged"));
         assert!(cause(&plain).contains("not a Faultfinder pack of version 1"));
     }

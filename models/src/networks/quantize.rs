@@ -1,6 +1,6 @@
 //! Rounds a matrix to few bits, with a factor for each row.
 
-/// Seven bits of the eight: compressed, that takes 4 MB off the download.
+/// Trained weights name the hash of a pack that was rounded so.
 const STEPS_EACH_WAY: f32 = 63.0;
 
 /// Rounds each row to even steps between minus and plus its largest magnitude.
@@ -30,10 +30,14 @@ pub fn to_nibbles(matrix: &[f32], columns: usize) -> (Vec<u8>, Vec<f32>) {
         };
         let tried = REACHES.map(|reach| reach * peak(row)).map(|scale| (error(scale), scale));
         let (_, scale) = tried.into_iter().fold(tried[0], |best, each| if each.0 < best.0 { each } else { best });
-        bytes.extend(row.chunks(2).map(|pair| nibble(pair[0] / scale) | nibble(pair[1] / scale) << 4));
+        bytes.extend(nibbles_at(row, scale));
         scales.push(scale);
     }
     (bytes, scales)
+}
+
+pub fn nibbles_at(row: &[f32], scale: f32) -> Vec<u8> {
+    row.chunks(2).map(|pair| nibble(pair[0] / scale) | nibble(pair[1] / scale) << 4).collect()
 }
 
 pub fn from_nibbles(row: &[u8], scale: f32) -> impl Iterator<Item = f32> {
@@ -54,7 +58,7 @@ fn nibble(value: f32) -> u8 {
     LEVELS.windows(2).filter(|pair| 2.0 * value > pair[0] + pair[1]).count() as u8
 }
 
-fn peak(row: &[f32]) -> f32 {
+pub fn peak(row: &[f32]) -> f32 {
     row.iter().fold(1e-30, |peak, value| peak.max(value.abs()))
 }
 

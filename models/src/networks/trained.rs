@@ -35,8 +35,8 @@ pub fn low_rank_layout(name: &str, inputs: usize, rank: usize, outputs: usize) -
 
 impl Trained {
     pub fn load(file: &[u8], base_sha256: &str, layout: &Layout, device: &super::Device) -> Result<Self, ModelError> {
-        let pack = Pack::open(file, device)?;
-        let base = String::from_utf8_lossy(pack.bytes(BASE)?);
+        let pack = Pack::open(&file, device)?;
+        let base = String::from_utf8_lossy(&pack.bytes(BASE)?).into_owned();
         if base != base_sha256 {
             return Err(ModelError(format!(
                 "the weights were trained on the model {base:.12}, and this is {base_sha256:.12}"

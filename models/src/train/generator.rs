@@ -60,7 +60,7 @@ pub fn train_retriever(
     by_chart.retain(|turns| !turns.is_empty());
 
     let (device, seed, steps) = (&networks.device, run.seed, run.steps.unwrap_or(RETRIEVER_STEPS));
-    let start = Some(networks.recurrent.clone());
+    let start = Some(networks.encoder.recurrent.clone());
     let descent =
         Descent { layout: hred::layout(), start, device, steps, learning_rate: RETRIEVER_RATE, weight_decay: 0.1 };
     let weights = descent.minimize(&mut run, |weights, shard| {

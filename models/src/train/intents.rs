@@ -105,7 +105,7 @@ pub async fn train_intents(
         let embeddings = encoder.embed(&Vec::from_iter(pairs.iter().map(|pair: &Pair| pair.premise.clone()))).await?;
         let all = pairs.into_iter().zip(embeddings).zip(targets);
         all.map(|((pair, embedding), targets)| {
-            Ok((networks.nli.tokenize(&pair)?, Example { pair, embedding, targets }))
+            Ok((networks.small.nli.tokenize(&pair)?, Example { pair, embedding, targets }))
         })
         .collect::<Result<Vec<_>, ModelError>>()
     };
@@ -120,9 +120,9 @@ pub async fn train_intents(
     let logits = |shard: &[(Vec<u32>, Example)], weights: &_| {
         let inputs: Vec<&[u32]> = shard.iter().map(|(tokens, _)| tokens.as_slice()).collect();
         let embeddings = shard.iter().flat_map(|(_, example)| example.embedding.iter().copied()).collect();
-        intents::forward(&networks.nli, &inputs, embeddings, weights)
+        intents::forward(&networks.small.nli, &inputs, embeddings, weights)
     };
-    let layout = intents::layout(&networks.nli);
+    let layout = intents::layout(&networks.small.nli);
     let start = start.map(|file| Trained::load(file, run.base_sha256, &layout, device)).transpose()?;
     let descent = Descent { layout, start, device, steps, learning_rate: LEARNING_RATE, weight_decay: 0.01 };
     let weights = descent.minimize(&mut run, |weights, shard| {

@@ -68,7 +68,7 @@ pub async fn train_reader(
     distilled: &[(Pair, Entailment)],
     run: Run<'_>,
 ) -> Result<Vec<u8>, ModelError> {
-    let nli = &networks.nli;
+    let nli = &networks.small.nli;
     let first = Course {
         nli,
         start: None,

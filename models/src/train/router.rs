@@ -116,7 +116,7 @@ pub async fn train_router(
     plain.prepare(taught.iter().chain(&held_out).map(|message| message.text), encoder).await?;
     let examples = |messages: &[Labelled], without_own: f32, random: &mut Rng| {
         let example = |message: &Labelled| {
-            let tokens = networks.encoder.tokenizer.encode(mistyped(message.text, random).as_str())?;
+            let tokens = networks.encoder.model.tokenizer.encode(mistyped(message.text, random).as_str())?;
             Ok((tokens, atlas.example(message, plain.of(message.text).to_vec(), without_own, random)))
         };
         messages.iter().map(example).collect::<Result<Vec<_>, ModelError>>()
@@ -136,7 +136,7 @@ pub async fn train_router(
     // Each message's probability of being routed rightly, and its similarity to its plain embedding.
     let routed = |shard: &[(Vec<u32>, Example)], weights: &Trained| -> (Tensor<2>, Tensor<2>) {
         let inputs: Vec<&[u32]> = shard.iter().map(|(tokens, _)| tokens.as_slice()).collect();
-        let placed = networks.encoder.forward(&inputs, weights);
+        let placed = networks.encoder.model.forward(&inputs, weights);
         let odds = ((placed.clone().matmul(landmarks.clone()) - EVEN_SIMILARITY) * SHARPNESS).exp();
         let sum_over = |part: fn(&Example) -> &Shares| {
             let mut shares = vec![0.0; shard.len() * count];
@@ -151,7 +151,7 @@ pub async fn train_router(
         let right = (sum_over(|each| &each.fitting) + none_fits) / (sum_over(|each| &each.offered) + 1.0);
         (right, (placed * plain).sum_dim(1))
     };
-    let layout = networks.encoder.adapter_layout();
+    let layout = networks.encoder.model.adapter_layout();
     let descent = Descent { layout, start: None, device, steps, learning_rate: LEARNING_RATE, weight_decay: 0.01 };
     let weights = descent.minimize(&mut run, |weights, shard| {
         let (right, kept) = routed(&shards[shard], weights);

@@ -67,6 +67,11 @@ impl Page {
         self
     }
 
+    pub fn on_a_phone(self) -> Self {
+        self.tab.set_user_agent("iPhone Mobile", None, None).unwrap();
+        self
+    }
+
     pub fn limit_storage(&self, origin: &str, bytes: u32) {
         self.tab
             .call_method(method::<Storage::OverrideQuotaForOrigin>(json!({"origin": origin, "quotaSize": bytes})))

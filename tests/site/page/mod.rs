@@ -44,9 +44,10 @@ impl Page {
         Self { patience: LONG_PATIENCE, ..Self::launch(server, &["--enable-unsafe-webgpu"], json!({})) }.visiting(query)
     }
 
-    /// At a server of the test's own. Every other request still ends at the `proxy`.
+    /// At a server of the test's own, which may have signed its own certificate. Every other request still ends at the `proxy`.
     pub fn open_on_loopback(proxy: &Server, address: &str) -> Self {
-        Self::launch(proxy, &["--proxy-bypass-list=127.0.0.1"], json!({})).going_to(address)
+        Self::launch(proxy, &["--proxy-bypass-list=127.0.0.1", "--ignore-certificate-errors"], json!({}))
+            .going_to(address)
     }
 
     fn launch(server: &Server, flags: &[&str], preferences: Value) -> Self {
@@ -82,15 +83,23 @@ impl Page {
     }
 
     pub fn reloaded(self) -> Self {
+        self.reload();
+        self
+    }
+
+    pub fn reload(&self) {
         self.evaluate("(document.documentElement.dataset.state = 'loading', setTimeout(() => location.reload()))");
         self.wait_for(SHOWN);
-        self
     }
 
     /// Goes to a page of the vendor's, and waits until its scripts have run.
     pub fn at_shop(self, page: &str) -> Self {
-        let address = format!("{}{page}", crate::server::SHOP);
-        self.tab.navigate_to(&address).unwrap();
+        self.starting_at(&format!("{}{page}", crate::server::SHOP))
+    }
+
+    /// Waits for the document alone.
+    pub fn starting_at(self, address: &str) -> Self {
+        self.tab.navigate_to(address).unwrap();
         self.wait_until(&format!("location.href === {} && document.readyState === 'complete'", json!(address)));
         self
     }

@@ -6,10 +6,8 @@ Object.assign(window, {
     const response = () => new Promise((resolve) => (worker.onmessage = ({ data }) => data.Progress === undefined && data !== "NotKept" && resolve(data)));
     await response();
     const { generator } = await (await fetch("models/manifest.json")).json();
-    /** @param {{url: string}} file */
-    const located = (file) => ({ ...file, url: new URL(`models/${file.url}`, location.href).href });
     const results = [];
-    for (const request of [{ LoadGenerator: generator.map(located) }, ...requests]) {
+    for (const request of [{ LoadGenerator: generator }, ...requests]) {
       worker.postMessage(request);
       results.push(await response());
     }

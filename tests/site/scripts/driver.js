@@ -1,4 +1,4 @@
-// Holds a conversation in a frame, reloads it midway, and reports the end by a request. So Firefox needs no driver.
+// Holds a conversation in a frame, reloads it midway, and reports the end by a request. So the browser needs no driver.
 {
   const frame = /** @type {HTMLIFrameElement} */ (document.querySelector("iframe"));
   /** @param {string} selector */
@@ -29,7 +29,8 @@
     (await find("html")).dataset.state = "loading";
     frame.contentWindow?.location.reload();
     await say("that's flat too, nothing is bulging");
-    await say("it has stayed dry", "it just switches off by itself", "yes, it is scorching by then");
+    // The first message has said that it shuts down, so that isn't asked.
+    await say("it has stayed dry", "yes, it is scorching by then");
     await say("yes, only when I use it in bed");
     const log = await find("[role=log]");
     return [...log.querySelectorAll(".faq .asked, .outcome h2")].map((each) => each.textContent).join("|");

@@ -9,9 +9,9 @@
   const read = (/** @type {{premise: string, hypothesis: string}} */ { premise, hypothesis }) =>
     premise.match(/\b[A-Z]{3,}\b/g)?.some((word) => hypothesis.includes(word)) ? affirmed : neutral;
 
-  self.onmessage = ({ data: { Load, LoadLarger, LoadGenerator, Word, Embed, Locate, Entail, Reconsider, Classify, Summarize } }) => {
+  self.onmessage = ({ data: { LoadEncoder, LoadReader, LoadLarger, LoadGenerator, Word, Embed, Locate, Entail, Reconsider, Classify, Summarize } }) => {
     if (FAULT === "never-load") return;
-    if (Load || LoadLarger || LoadGenerator) postMessage("Loaded");
+    if (LoadEncoder || LoadReader || LoadLarger || LoadGenerator) postMessage("Loaded");
     else if (FAULT === "lose-device") postMessage({ Failed: "the device was lost" });
     else if (FAULT === "die") throw new Error("out of memory");
     else if (FAULT === "hang" || (Word && FAULT === "never-word")) return;

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Blob, Document, Element, FocusOptions, HtmlElement, Url, Window};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{Blob, Document, Element, FocusOptions, HtmlElement, Storage, Url, Window};
 
 /// Some browsers read a download's address well after the click.
 const ADDRESS_LIFE: Duration = Duration::from_secs(60);
@@ -32,9 +31,6 @@ extern "C" {
     #[wasm_bindgen(method, js_name = selectAllChildren)]
     fn select_all_children(this: &Selection, element: &Element);
 
-    #[wasm_bindgen(catch, js_namespace = ["crypto", "subtle"])]
-    fn digest(algorithm: &str, bytes: &[u8]) -> Result<Promise, JsValue>;
-
     #[wasm_bindgen(thread_local_v2, js_namespace = ["performance", "navigation"], js_name = "type")]
     static NAVIGATION_TYPE: JsValue;
 }
@@ -59,10 +55,16 @@ pub fn set_root_data(name: &str, value: Option<&str>) {
     }
 }
 
-/// `None` over plain HTTP.
-pub async fn sha256(bytes: &[u8]) -> Option<String> {
-    let hash = JsFuture::from(digest("SHA-256", bytes).ok()?).await.ok()?;
-    Some(Uint8Array::new(&hash).to_vec().iter().map(|byte| format!("{byte:02x}")).collect())
+pub fn window_height() -> f64 {
+    window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default()
+}
+
+pub fn is_kiosk() -> bool {
+    root_data("kiosk").is_some()
+}
+
+pub fn local_storage() -> Option<Storage> {
+    window().local_storage().ok()?
 }
 
 /// The window that has this page in a frame.

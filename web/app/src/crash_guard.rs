@@ -5,14 +5,15 @@ use std::time::Duration;
 use gloo_events::EventListener;
 use gloo_timers::callback::Interval;
 use js_sys::Date;
-use web_sys::Storage;
 
-use crate::browser::{document, window};
+use crate::browser::{self, document, window};
 
 const RENEW_EVERY_MS: u32 = 500;
 const SEVERAL_RENEWALS: Duration = Duration::from_millis(1500);
 /// The cause may as well have been a power cut, so it isn't held against the device for ever.
 const HEEDED_FOR_MS: f64 = 24.0 * 60.0 * 60.0 * 1000.0;
+/// Kiosks are switched off at the wall, and have nobody to press "Try again". So it takes this many ends in a row there.
+const CRASHES_OF_A_KIOSK: u32 = 3;
 
 /// Keeps the mark for as long as it lives.
 pub struct CrashGuard {
@@ -28,8 +29,9 @@ impl CrashGuard {
     /// `stage` names the load, so that one stage's crash doesn't hold back an earlier one.
     pub fn raise(stage: &'static str) -> Self {
         let mark = Mark(stage);
+        let tries = mark.get().map_or(1, |(_, earlier)| earlier + 1);
         // A hidden tab may be discarded without a word, which is no crash.
-        let renew = move || mark.set((!document().hidden()).then(Date::now));
+        let renew = move || mark.set((!document().hidden()).then(|| (Date::now() as u64, tries)));
         renew();
         let _listeners = [
             EventListener::new(&window(), "pagehide", move |_| mark.set(None)),
@@ -39,11 +41,11 @@ impl CrashGuard {
     }
 
     pub async fn has_crashed(stage: &'static str) -> bool {
-        let mark = Mark(stage);
-        let Some(time) = mark.get().filter(|time| Date::now() - time < HEEDED_FOR_MS) else { return false };
+        let (mark, needed) = (Mark(stage), if browser::is_kiosk() { CRASHES_OF_A_KIOSK } else { 1 });
+        let Some(found) = mark.get().filter(|&(_, tries)| tries >= needed) else { return false };
         // A mark that changes belongs to another tab that is loading now.
         yew::platform::time::sleep(SEVERAL_RENEWALS).await;
-        mark.get() == Some(time)
+        mark.get() == Some(found)
     }
 }
 
@@ -54,23 +56,22 @@ impl Drop for CrashGuard {
 }
 
 impl Mark {
-    fn slot(self) -> Option<(Storage, String)> {
-        Some((window().local_storage().ok()??, format!("faultfinder-loading:{}", self.0)))
+    fn key(self) -> String {
+        format!("faultfinder-loading:{}", self.0)
     }
 
-    fn get(self) -> Option<f64> {
-        let (storage, key) = self.slot()?;
-        storage.get_item(&key).ok()??.parse::<u64>().ok().map(|time| time as f64)
+    /// When it was last renewed, and how many loads in a row have begun and not ended.
+    fn get(self) -> Option<(u64, u32)> {
+        let text = browser::local_storage()?.get_item(&self.key()).ok()??;
+        let (time, tries) = text.split_once(' ')?;
+        time.parse().ok().zip(tries.parse().ok()).filter(|&(time, _)| Date::now() - (time as f64) < HEEDED_FOR_MS)
     }
 
-    fn set(self, time: Option<f64>) {
-        if let Some((storage, key)) = self.slot() {
-            drop(
-                time.map_or_else(
-                    || storage.remove_item(&key),
-                    |time| storage.set_item(&key, &(time as u64).to_string()),
-                ),
-            );
-        }
+    fn set(self, value: Option<(u64, u32)>) {
+        let Some(storage) = browser::local_storage() else { return };
+        drop(match value {
+            Some((time, tries)) => storage.set_item(&self.key(), &format!("{time} {tries}")),
+            None => storage.remove_item(&self.key()),
+        });
     }
 }

@@ -1,5 +1,5 @@
 //! The models that load once typing works: the larger reader, and then GPT-2. The page does without either, so whatever
-//! goes wrong here, the user is told nothing of it.
+//! goes wrong here, only a user who asked for it is told.
 
 use std::{
     cell::{Cell, RefCell},
@@ -13,14 +13,11 @@ use futures::{
     channel::oneshot,
     future::{Either, select},
 };
-use js_sys::Reflect;
-use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::{
-    browser::{self, set_root_data},
+    browser::set_root_data,
     crash_guard::CrashGuard,
-    site,
     understanding::{CPU, WEBGPU, start_worker},
     worker::Worker,
 };
@@ -32,8 +29,6 @@ const MOST_MISSES: u32 = 3;
 pub struct ExtraModel {
     /// `<html>` has a data attribute of this name, which shows how far it is.
     stage: &'static str,
-    /// The parameter of the page's address that turns it off.
-    parameter: &'static str,
     loaded: RefCell<Option<Rc<Loaded>>>,
 }
 
@@ -46,22 +41,21 @@ struct Loaded {
 }
 
 impl ExtraModel {
-    pub fn new(stage: &'static str, parameter: &'static str) -> Rc<Self> {
-        Rc::new(Self { stage, parameter, loaded: RefCell::default() })
+    pub fn new(stage: &'static str) -> Rc<Self> {
+        Rc::new(Self { stage, loaded: RefCell::default() })
     }
 
-    /// `request` is `None` if the site has no such model.
-    pub async fn load(&self, request: Option<Rc<Request>>, device: &'static str) {
+    /// `request` is `None` if the model isn't to be loaded.
+    pub async fn load(&self, request: Option<Rc<Request>>, device: &'static str, on_bytes: impl Fn(usize)) {
         self.loaded.take();
-        let is_wanted = !matches!(site::parameter(self.parameter).as_deref(), Some("0" | "false")) && !saves_data();
-        if let Some(request) = request.filter(|_| is_wanted)
+        if let Some(request) = request
             && !CrashGuard::has_crashed(self.stage).await
         {
             set_root_data(self.stage, Some("loading"));
             let _guard = CrashGuard::raise(self.stage);
-            let mut loaded = Loaded::start(&request, device).await;
+            let mut loaded = Loaded::start(&request, device, on_bytes).await;
             if loaded.is_none() && device == WEBGPU {
-                loaded = Loaded::start(&request, CPU).await;
+                loaded = Loaded::start(&request, CPU, drop).await;
             }
             self.loaded.replace(loaded.map(Rc::new));
         }
@@ -88,23 +82,16 @@ impl ExtraModel {
         }
         if loaded.misses.get() == MOST_MISSES {
             let for_cpu = (loaded.device == WEBGPU).then(|| loaded.request.clone());
-            spawn_local(async move { self.load(for_cpu, CPU).await });
+            spawn_local(async move { self.load(for_cpu, CPU, drop).await });
         }
         None
     }
 }
 
 impl Loaded {
-    async fn start(request: &Rc<Request>, device: &'static str) -> Option<Self> {
-        let worker = start_worker(device).await.ok()?;
-        worker.ask(request, drop).await.ok()?;
+    async fn start(request: &Rc<Request>, device: &'static str, on_bytes: impl Fn(usize)) -> Option<Self> {
+        let worker = start_worker(device, drop).await.ok()?;
+        worker.ask(request, on_bytes).await.ok()?;
         Some(Self { worker, device, request: request.clone(), misses: Cell::new(0) })
     }
-}
-
-fn saves_data() -> bool {
-    let path = ["navigator", "connection", "saveData"];
-    let found =
-        path.iter().try_fold(JsValue::from(browser::window()), |object, &name| Reflect::get(&object, &name.into()));
-    found.is_ok_and(|value| value.is_truthy())
 }

@@ -103,7 +103,8 @@ impl Host {
                 on_command.emit(command);
             }
         });
-        let (takes_handover, fields) = (site::parameter("handover").as_deref() == Some("1"), Field::asked_for());
+        let takes_handover = site::parameter("handover").is_some_and(|value| site::switch(&value) == Ok(true));
+        let fields = Field::asked_for();
         let is_faulty = fields.is_err();
         let host = Self { parent, origin, takes_handover, fields: fields.unwrap_or_default(), _listener };
         if is_faulty {

@@ -43,15 +43,18 @@ impl Untouched {
 }
 
 impl IdleClock {
-    pub fn start(idle_seconds: u32, on_idle: Callback<Idleness>) -> Self {
-        let (untouched, limit) = (Rc::new(Cell::new(Untouched::after(0))), idle_seconds + WARNING_SECONDS);
+    /// `already` counts as untouched. Once the warning is on, touches don't count: only an answer to it does.
+    pub fn start(idle_seconds: u32, already: u32, on_idle: Callback<Idleness>) -> Self {
+        let (untouched, limit) = (Rc::new(Cell::new(Untouched::after(already))), idle_seconds + WARNING_SECONDS);
         let _listeners = SIGNS_OF_LIFE.map(|event| {
             let (untouched, on_idle) = (untouched.clone(), on_idle.clone());
             let options = EventListenerOptions::run_in_capture_phase();
             EventListener::new_with_options(&document(), event, options, move |_| {
                 // The touch that wakes the device may be the next visitor's.
-                if untouched.replace(Untouched::after(0)).seconds_by_now() >= limit {
+                if untouched.get().seconds_by_now() >= limit {
                     on_idle.emit(Idleness::Over);
+                } else if untouched.get().seconds < idle_seconds {
+                    untouched.set(Untouched::after(0));
                 }
             })
         });

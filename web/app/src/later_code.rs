@@ -18,7 +18,7 @@ pub async fn load() -> Result<(), String> {
         Reflect::get(&window(), &"loadLaterCode".into()).ok().and_then(|loader| loader.dyn_into::<Function>().ok());
     let Some(loading) = loader.and_then(|loader| loader.call0(&window()).ok()) else { return Ok(()) };
     let loaded = JsFuture::from(loading.unchecked_into::<Promise>()).await;
-    loaded.map(drop).map_err(|_| "a part of the page didn't load. Check the connection, then try again".to_owned())
+    loaded.map(drop).map_err(crate::site::cause_of)
 }
 
 /// All that only `work` calls is moved, so this must not run until [`load`] has succeeded.

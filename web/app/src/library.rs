@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use faultfinder::{Catalogue, Chart, internal::Rules};
-use faultfinder_wire::{CATALOGUE_FILE, CATALOGUE_VERSION, CatalogueFile};
+use faultfinder_wire::{CATALOGUE_FILE, CATALOGUE_VERSION, CatalogueFile, Part};
 use serde_json::value::RawValue;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{RequestCache, Url};
 
-use crate::site::{fetch_json, fetch_text, get, page_address, parameter, resolve, started};
+use crate::site::{fetch_json, fetch_packed, fetch_text, get, page_address, parameter, resolve, started};
 use crate::{languages, words};
 
 /// The charts on offer.
@@ -47,14 +47,26 @@ pub async fn fetch_listing() -> Result<CatalogueFile, String> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Chart,
+    Pack,
+    CompressedPack,
+}
+
 /// `address` is relative to `base`. A pack's pictures are relative to that too, and a chart's to the chart.
-async fn fetch_file(address: String, base: String, is_pack: bool) -> Result<Vec<Fetched>, String> {
+async fn fetch_file(address: String, base: String, form: Form) -> Result<Vec<Fetched>, String> {
     let address = resolve(&address, &base)?;
-    let text = fetch_text(&address).await?;
+    let text = if form == Form::CompressedPack {
+        let bytes = fetch_packed(&Part { url: address.clone(), ..Part::default() }, drop).await;
+        String::from_utf8_lossy(&bytes.map_err(|cause| format!("{address} didn't load: {cause}"))?).into_owned()
+    } else {
+        fetch_text(&address).await?
+    };
     let parsed = |text: &str, base: &String| {
         Ok((Chart::parse(&address, text).map_err(|error| error.to_string())?, base.clone()))
     };
-    if !is_pack {
+    if form == Form::Chart {
         return Ok(vec![parsed(&text, &address)]);
     }
     let charts: Vec<&RawValue> =
@@ -64,10 +76,13 @@ async fn fetch_file(address: String, base: String, is_pack: bool) -> Result<Vec<
 
 /// One bad file or chart doesn't stop the others.
 async fn fetch_listed(listing: &CatalogueFile) -> Vec<Fetched> {
-    let files =
-        listing.packs.iter().map(|pack| (&pack.file, true)).chain(listing.charts.iter().map(|file| (file, false)));
+    let packs = listing.packs.iter().map(|pack| match &pack.compressed {
+        Some(file) => (file, Form::CompressedPack),
+        None => (&pack.file, Form::Pack),
+    });
+    let files = packs.chain(listing.charts.iter().map(|file| (file, Form::Chart)));
     let requests =
-        Vec::from_iter(files.map(|(file, is_pack)| started(fetch_file(file.clone(), catalogue_address(), is_pack))));
+        Vec::from_iter(files.map(|(file, form)| started(fetch_file(file.clone(), catalogue_address(), form))));
     let mut all = Vec::new();
     for request in requests {
         all.extend(request.await.unwrap_throw().unwrap_or_else(|fault| vec![Err(fault)]));
@@ -87,7 +102,7 @@ async fn fetch_wanted(wanted: &str, listing: &Result<CatalogueFile, String>) -> 
             let known = known.iter().map(|chart| chart.name().to_owned()).collect();
             return Err(faultfinder::Error::UnknownChart { name: wanted.to_owned(), known }.to_string());
         }
-        None => fetch_file(wanted.to_owned(), page_address(), false).await?.remove(0)?,
+        None => fetch_file(wanted.to_owned(), page_address(), Form::Chart).await?.remove(0)?,
     };
     // A chart that is named by its address needs no catalogue, unless it has links.
     if let (false, Some(_), Ok(listing)) = (may_be_name, chart.links().next(), listing) {
@@ -101,7 +116,7 @@ async fn fetch_wanted(wanted: &str, listing: &Result<CatalogueFile, String>) -> 
 }
 
 async fn fetch_picture(address: String) -> Option<String> {
-    let response = web_sys::Response::from(get(&address, RequestCache::NoCache).await.ok()?);
+    let response = get(&address, RequestCache::NoCache).await.ok()?;
     let blob = JsFuture::from(response.blob().ok()?).await.ok()?;
     Url::create_object_url_with_blob(blob.unchecked_ref()).ok()
 }

@@ -18,8 +18,11 @@ pub async fn fetch() -> Result<Settings, String> {
     // The name and the logo aren't among these, or a link could dress the site up as another.
     override_with("scheme", &mut settings.scheme, str::parse)?;
     override_with("idle", &mut settings.idle_seconds, Settings::parse_idle_seconds)?;
-    override_with("kiosk", &mut settings.kiosk, switch)?;
-    override_with("events", &mut settings.events, switch)?;
+    override_with("kiosk", &mut settings.kiosk, site::switch)?;
+    override_with("events", &mut settings.events, site::switch)?;
+    // These two have always let any other value pass.
+    drop(override_with("larger", &mut settings.larger, str::parse));
+    drop(override_with("gpt2", &mut settings.gpt2, str::parse));
     Ok(settings)
 }
 
@@ -28,14 +31,6 @@ fn override_with<T>(name: &str, setting: &mut T, parse: fn(&str) -> Result<T, St
         *setting = parse(&value).map_err(|cause| format!("The address has a wrong ?{name}=: {cause}."))?;
     }
     Ok(())
-}
-
-fn switch(text: &str) -> Result<bool, String> {
-    match text {
-        "1" | "true" => Ok(true),
-        "0" | "false" => Ok(false),
-        _ => Err(format!("{text:?} is neither 1 nor 0")),
-    }
 }
 
 pub fn apply(settings: &Settings) {

@@ -1,12 +1,23 @@
 //! The page's address, and requests for the site's own files.
 
+use faultfinder_wire::Part;
 use futures::channel::oneshot;
+use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
-use wasm_bindgen::UnwrapThrowExt;
-use wasm_bindgen_futures::spawn_local;
-use web_sys::{RequestCache, RequestMode, Url, UrlSearchParams};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{RequestCache, Response, Url, UrlSearchParams};
 
 use crate::browser::set_root_data;
+
+// From `web/scripts/download.js`.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = downloadFile)]
+    async fn download_file(address: &str, cache: RequestCache) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = downloadPacked)]
+    async fn download_packed(part: JsValue, on_bytes: &Closure<dyn Fn(usize)>) -> Result<JsValue, JsValue>;
+}
 
 pub fn parameter(name: &str) -> Option<String> {
     let query = Url::new(&page_address()).ok()?.search();
@@ -53,18 +64,25 @@ pub fn started<T: 'static>(work: impl Future<Output = T> + 'static) -> oneshot::
     result
 }
 
-pub async fn get(address: &str, cache: RequestCache) -> Result<gloo_net::http::Response, String> {
-    // The mode also stops a redirect to another origin.
-    let request = gloo_net::http::Request::get(address).mode(RequestMode::SameOrigin).cache(cache);
-    match request.send().await {
-        Ok(response) if response.ok() => Ok(response),
-        Ok(response) => Err(format!("{address} didn't load: the server answered {}", response.status())),
-        Err(error) => Err(format!("{address} didn't load: {error}")),
-    }
+/// The message of an error that a script threw.
+pub fn cause_of(error: JsValue) -> String {
+    error.unchecked_into::<js_sys::Error>().message().into()
+}
+
+pub async fn get(address: &str, cache: RequestCache) -> Result<Response, String> {
+    let response = download_file(address, cache).await;
+    response.map(JsCast::unchecked_into).map_err(|error| format!("{address} didn't load: {}", cause_of(error)))
 }
 
 pub async fn fetch_bytes(address: &str, cache: RequestCache) -> Result<Vec<u8>, String> {
-    get(address, cache).await?.binary().await.map_err(|error| format!("{address} didn't load: {error}"))
+    let body = JsFuture::from(get(address, cache).await?.array_buffer().unwrap_throw()).await;
+    Ok(Uint8Array::new(&body.map_err(cause_of)?).to_vec())
+}
+
+/// The part's address is a whole one. An error names no file.
+pub async fn fetch_packed(part: &Part, on_bytes: impl Fn(usize) + 'static) -> Result<Vec<u8>, String> {
+    let bytes = download_packed(serde_wasm_bindgen::to_value(part).unwrap_throw(), &Closure::new(on_bytes)).await;
+    Ok(bytes.map_err(cause_of)?.unchecked_into::<Uint8Array>().to_vec())
 }
 
 pub async fn fetch_text(address: &str) -> Result<String, String> {
@@ -74,4 +92,13 @@ pub async fn fetch_text(address: &str) -> Result<String, String> {
 
 pub async fn fetch_json<T: DeserializeOwned>(address: &str) -> Result<T, String> {
     serde_json::from_str(&fetch_text(address).await?).map_err(|error| format!("{address} is not valid: {error}"))
+}
+
+/// What a switch in the page's address may be set to.
+pub fn switch(text: &str) -> Result<bool, String> {
+    match text {
+        "1" | "true" => Ok(true),
+        "0" | "false" => Ok(false),
+        _ => Err(format!("{text:?} is neither 1 nor 0")),
+    }
 }

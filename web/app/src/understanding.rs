@@ -1,15 +1,15 @@
-//! The second stage of loading, after which typing works: picks a device and loads the models on it.
+//! The stages of loading after which typing works: the encoder, and then the small reader on the faster device.
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use faultfinder::{Catalogue, ModelError, Pair};
-use faultfinder_wire::{MANIFEST_FILE, Manifest, Request};
+use faultfinder_wire::{MANIFEST_FILE, Manifest, Part, Request};
+use futures::{channel::oneshot, future::join};
 use js_sys::{Date, Function, Promise, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::RequestCache;
 
-use crate::{browser, crash_guard::CrashGuard, site, worker::Worker};
+use crate::{crash_guard::CrashGuard, site, thrift, worker::Worker};
 
 pub const STAGE: &str = "understanding";
 /// A stage of its own, so that a device that can't hold the models twice goes on with one copy.
@@ -22,49 +22,117 @@ const SOFTWARE_GPU_SLOWNESS: u32 = 20;
 const QUICK_ENOUGH_MS: f64 = 40.0;
 /// The GPU's share of the CPU's time must be below this, since its shaders take long for each new length.
 const CLEAR_WIN: f64 = 0.7;
+/// About the size of a worker's code, which the manifest doesn't list.
+const CODE_BYTES: usize = 1_000_000;
 
 pub struct Understanding {
-    pub models: Worker,
+    /// Always on the CPU, where a pass is over before a GPU has been given its work.
+    pub encoder: Rc<Worker>,
+    pub reader: Rc<Worker>,
+    /// The reader's.
     pub device: &'static str,
     /// Why `?device=` wasn't followed.
     pub remark: Option<String>,
-    /// With whole addresses. It loads the same models again, even if the site has been replaced meanwhile.
+    /// It loads the same models again, even if the site has been replaced meanwhile.
     pub manifest: Rc<Manifest>,
 }
 
-/// The CPU, unless `?device=` asks for the GPU. `avoid_gpu` is for a second try, since the GPU may be why the first failed.
-pub async fn load(manifest: Rc<Manifest>, avoid_gpu: bool, on_progress: impl Fn(f32)) -> Result<Understanding, String> {
-    let _guard = CrashGuard::raise(STAGE);
+/// Counts the bytes that arrive, and reports each percent of the whole.
+pub struct Meter {
+    total: usize,
+    received: Cell<usize>,
+    on_share: Box<dyn Fn(f32)>,
+}
+
+impl Meter {
+    pub fn new(total: usize, on_share: impl Fn(f32) + 'static) -> Self {
+        Self { total, received: Cell::new(0), on_share: Box::new(on_share) }
+    }
+
+    pub fn until_typing_works(manifest: &Manifest, on_share: impl Fn(f32) + 'static) -> Self {
+        let models = manifest.encoder.download_bytes() + manifest.nli.download_bytes();
+        Self::new(manifest.embeddings.bytes + CODE_BYTES + models, on_share)
+    }
+
+    pub fn add(&self, count: usize) {
+        let percent = |received: usize| received / self.total.div_ceil(100).max(1);
+        let before = self.received.replace(self.received.get() + count);
+        if percent(before) != percent(before + count) {
+            (self.on_share)(percent(before + count) as f32 / 100.0);
+        }
+    }
+}
+
+/// The reader's download begins when the encoder's has ended, so that a slow line serves the first message first.
+/// `avoid_gpu` is for a second try, since the GPU may be why the first failed.
+pub async fn load(
+    manifest: Rc<Manifest>,
+    avoid_gpu: bool,
+    meter: &Meter,
+    on_encoder: impl FnOnce(Rc<Worker>),
+) -> Result<Understanding, ModelError> {
+    let (_guard, (sender, encoder_arrived)) = (CrashGuard::raise(STAGE), oneshot::channel());
+    let encoder = async {
+        let (sender, missing) = (Cell::new(Some(sender)), Cell::new(manifest.encoder.download_bytes()));
+        let announce = || drop(sender.take().map(|sender| sender.send(())));
+        let worker = Rc::new(start_worker(CPU, |count| meter.add(count)).await?);
+        let on_bytes = |count| {
+            meter.add(count);
+            missing.set(missing.get().saturating_sub(count));
+            if missing.get() == 0 {
+                announce();
+            }
+        };
+        worker.ask(&Request::LoadEncoder(manifest.encoder.clone()), on_bytes).await?;
+        announce();
+        on_encoder(worker.clone());
+        Ok::<_, ModelError>(worker)
+    };
+    let reader = async {
+        encoder_arrived.await.map_err(|_| ModelError("the encoder didn't load".into()))?;
+        load_reader(&manifest, avoid_gpu, meter).await
+    };
+    let (encoder, reader) = join(encoder, reader).await;
+    let (encoder, (reader, device, remark)) = (encoder?, reader?);
+    Ok(Understanding { encoder, reader, device, remark, manifest })
+}
+
+/// On the CPU, unless `?device=` asks for the GPU. Returns the device too, and why it isn't the one that was asked for.
+async fn load_reader(
+    manifest: &Manifest,
+    avoid_gpu: bool,
+    meter: &Meter,
+) -> Result<(Rc<Worker>, &'static str, Option<String>), ModelError> {
+    let on_bytes = |count| meter.add(count);
     let remark = match site::parameter("device").as_deref() {
-        Some(WEBGPU) if !avoid_gpu => match start(&manifest, WEBGPU, &on_progress).await {
-            Ok(understanding) => return Ok(understanding),
+        Some(WEBGPU) if !avoid_gpu => match start_reader(manifest, WEBGPU, on_bytes).await {
+            Ok(reader) => return Ok((reader, WEBGPU, None)),
             Err(error) => Some(format!("Using the CPU, because {error}. Everything still works.")),
         },
         Some(CPU | WEBGPU) | None => None,
         Some(other) => Some(format!("There is no device {other:?}, only {CPU} and {WEBGPU}. Using the CPU.")),
     };
-    Ok(Understanding { remark, ..start(&manifest, CPU, on_progress).await.map_err(|error| error.0)? })
+    let start = Date::now();
+    let reader = start_reader(manifest, CPU, on_bytes).await?;
+    thrift::note_download(manifest.nli.download_bytes(), Date::now() - start);
+    Ok((reader, CPU, remark))
 }
 
-async fn start(
-    manifest: &Rc<Manifest>,
-    device: &'static str,
-    on_progress: impl Fn(f32),
-) -> Result<Understanding, ModelError> {
-    let models = start_worker(device).await?;
-    models.ask(&Request::Load { encoder: manifest.encoder.clone(), nli: manifest.nli.clone() }, on_progress).await?;
-    Ok(Understanding { models, device, remark: None, manifest: manifest.clone() })
+async fn start_reader(manifest: &Manifest, device: &str, on_bytes: impl Fn(usize)) -> Result<Rc<Worker>, ModelError> {
+    let reader = start_worker(device, drop).await?;
+    reader.ask(&Request::LoadReader(manifest.nli.clone()), on_bytes).await?;
+    Ok(Rc::new(reader))
 }
 
-pub async fn start_worker(device: &str) -> Result<Worker, ModelError> {
+pub async fn start_worker(device: &str, on_bytes: impl Fn(usize)) -> Result<Worker, ModelError> {
     // Asking first spares a browser without WebGPU the worker's download.
     let no_adapter = |_| ModelError("this browser offers no WebGPU adapter".into());
     let is_emulated = device == WEBGPU && !has_hardware_gpu().await.map_err(no_adapter)?;
-    Worker::start(device, if is_emulated { SOFTWARE_GPU_SLOWNESS } else { 1 }).await
+    Worker::start(device, if is_emulated { SOFTWARE_GPU_SLOWNESS } else { 1 }, on_bytes).await
 }
 
 impl Understanding {
-    /// The same models on the GPU, if a short race shows that to be clearly faster. A weak one loses on models this small.
+    /// The same with the reader on the GPU, if a short race shows that to be clearly faster. A weak one loses on models this small.
     pub async fn faster_on_gpu(&self) -> Option<Self> {
         if site::parameter("device").is_some() || !has_hardware_gpu().await.ok()? || CrashGuard::has_crashed(RACE).await
         {
@@ -72,7 +140,9 @@ impl Understanding {
         }
         let on_cpu = self.best_time().await.filter(|&ms| ms > QUICK_ENOUGH_MS)?;
         let _guard = CrashGuard::raise(RACE);
-        let gpu = start(&self.manifest, WEBGPU, drop).await.ok()?;
+        let reader = start_reader(&self.manifest, WEBGPU, drop).await.ok()?;
+        let (encoder, manifest) = (self.encoder.clone(), self.manifest.clone());
+        let gpu = Self { encoder, reader, device: WEBGPU, remark: None, manifest };
         (gpu.best_time().await? < CLEAR_WIN * on_cpu).then_some(gpu)
     }
 
@@ -82,42 +152,23 @@ impl Understanding {
         let (pairs, mut best) = ([Pair { premise, hypothesis: "The lamp stays on.".into() }], f64::MAX);
         for _ in 0..3 {
             let start = Date::now();
-            self.models.entail(&pairs).await.ok()?;
+            self.reader.entail(&pairs).await.ok()?;
             best = best.min(Date::now() - start);
         }
         Some(best)
     }
 }
 
-/// Takes in the embeddings that were computed ahead, and returns the manifest with whole addresses.
-pub async fn prepare(catalogue: &Catalogue) -> Result<Manifest, String> {
-    let address = site::resolve(MANIFEST_FILE, &site::page_address())?;
-    let mut manifest: Manifest = site::fetch_json(&address).await?;
-    let embeddings = site::resolve(&manifest.embeddings, &address)?;
-    let import = |cache| import_embeddings(catalogue, &manifest.encoder.sha256, &embeddings, cache);
-    // A bad copy may be the browser's own, so there is a second try past its cache.
-    if import(RequestCache::ForceCache).await.is_err() {
-        import(RequestCache::Reload).await.map_err(|cause| format!("{cause}. Check the connection, then try again"))?;
-    }
-    let later = manifest.larger.iter_mut().chain(&mut manifest.generator).flatten();
-    for file in [&mut manifest.encoder, &mut manifest.nli].into_iter().chain(later) {
-        file.url = site::resolve(&file.url, &address)?;
-    }
-    Ok(manifest)
+/// Takes in the embeddings that were computed ahead.
+pub async fn import_embeddings(catalogue: &Catalogue, manifest: &Manifest, meter: Rc<Meter>) -> Result<(), String> {
+    let url = site::resolve(&manifest.embeddings.url, &site::resolve(MANIFEST_FILE, &site::page_address())?)?;
+    let file = site::fetch_packed(&Part { url, ..manifest.embeddings.clone() }, move |count| meter.add(count)).await?;
+    catalogue.import_embeddings(&manifest.encoder.base, &file).map_err(|error| error.0)
 }
 
-async fn import_embeddings(
-    catalogue: &Catalogue,
-    encoder: &str,
-    address: &str,
-    cache: RequestCache,
-) -> Result<(), String> {
-    let file = site::fetch_bytes(address, cache).await?;
-    // The file is named by the start of its hash. Over plain HTTP, only its header and its length are checked.
-    if browser::sha256(&file).await.is_some_and(|hash| !address.contains(&hash[..12])) {
-        return Err("the charts' embeddings arrived damaged".to_owned());
-    }
-    catalogue.import_embeddings(encoder, &file).map_err(|error| error.0)
+pub async fn fetch_manifest() -> Result<Manifest, String> {
+    let manifest = site::fetch_json(MANIFEST_FILE).await;
+    manifest.map_err(|_| "the list of the models didn't load. Check the connection, then try again".to_owned())
 }
 
 /// Fails if there is no adapter at all. One that is emulated in software is far slower than our CPU worker.

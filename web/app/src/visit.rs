@@ -5,6 +5,7 @@ use std::rc::Rc;
 use faultfinder::{Act, Session, Turn, internal::Signal};
 use faultfinder_wire::Settings;
 use gloo_events::EventListener;
+use gloo_timers::callback::Interval;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -16,9 +17,14 @@ use crate::{
     host::{Command, Event, Fault, Host},
     kiosk::{IdleClock, Idleness, WARNING_SECONDS},
     library::Library,
+    panel_history::PanelHistory,
     storage,
+    thrift::Appetite,
     words::{word, word_with},
 };
+
+/// Nobody presses "Try again" at a kiosk, so it does that itself this often.
+const KIOSK_RECOVERY_MS: u32 = 30_000;
 
 pub struct Visit {
     pub link: Callback<Msg>,
@@ -32,6 +38,10 @@ pub struct Visit {
     idle_clock: Option<IdleClock>,
     /// The chat's revision when it was last saved and reported.
     followed: u32,
+    /// When the user last typed or made a move.
+    touched_second: u64,
+    history: PanelHistory,
+    _recovery: Option<Interval>,
     told_height: i32,
     must_focus: bool,
     _listeners: Vec<EventListener>,
@@ -59,6 +69,8 @@ pub enum Msg {
     Finish,
     Idle(Idleness),
     Escape,
+    /// The browser has gone back or forward.
+    Navigated,
     Resized,
 }
 
@@ -66,7 +78,12 @@ impl Visit {
     pub fn open(library: Library, settings: Rc<Settings>, host: Option<Rc<Host>>, link: Callback<Msg>) -> Self {
         let mut chat = Chat::open(library, link.reform(Msg::Chat));
         chat.links_work = !settings.kiosk;
+        chat.appetite = Appetite { larger: settings.larger, gpt2: settings.gpt2 };
+        let recover = link.reform(|()| Msg::Chat(chat::Msg::Recover));
         let mut visit = Self {
+            _recovery: settings.kiosk.then(|| Interval::new(KIOSK_RECOVERY_MS, move || recover.emit(()))),
+            touched_second: second(),
+            history: PanelHistory::default(),
             _listeners: listeners(&link),
             link,
             chat,
@@ -88,15 +105,22 @@ impl Visit {
         let kiosk_limit = u64::from(self.settings.idle_seconds + WARNING_SECONDS);
         match storage::resume(&self.chat.library.catalogue) {
             // A kiosk that was off for a while has a new visitor.
-            Some(Ok(resumed)) if self.settings.kiosk && resumed.age_seconds > kiosk_limit => {}
+            Some(Ok(resumed))
+                if self.settings.kiosk && second().saturating_sub(resumed.touched_second) >= kiosk_limit =>
+            {
+                storage::erase_all();
+            }
             Some(Ok(resumed)) => {
                 // A reply to nothing says that the guide has changed, so a waiting message may answer another question.
                 let has_changed =
                     resumed.conversation.transcript().skip(1).last().is_some_and(|last| last.said.is_none());
                 self.chat.begin(resumed.conversation);
+                (self.chat.unchecked, self.touched_second) = (resumed.unchecked, resumed.touched_second);
                 let send = if has_changed { Chat::suggest } else { Chat::enqueue };
                 resumed.waiting.into_iter().for_each(|text| send(&mut self.chat, text));
-                self.leave_start_screen();
+                self.chat.returned.extend(Some(resumed.draft).filter(|draft| !draft.is_empty()));
+                // A reload is no touch, so it can't keep a conversation on show.
+                self.start_idle_clock(second().saturating_sub(self.touched_second) as u32);
             }
             Some(Err(cause)) => self.chat.notify(&word_with("page.start_again", &cause)),
             None => return,
@@ -116,6 +140,13 @@ impl Visit {
     pub fn update(&mut self, message: Msg) {
         let has_failed = |chat: &Chat| matches!(chat.typing, Typing::Failed(_));
         let (had_failed, before) = (has_failed(&self.chat), self.chat.conversation.clone());
+        let is_touch = matches!(
+            message,
+            Msg::Chat(chat::Msg::Drafted | chat::Msg::Send | chat::Msg::Ask(_) | chat::Msg::Press(_))
+                | Msg::Command(_)
+                | Msg::Show(_)
+                | Msg::Start
+        );
         match message {
             Msg::Chat(message) => self.chat.update(message),
             Msg::Command(command) => {
@@ -123,7 +154,11 @@ impl Visit {
                     self.tell(Event::Error(fault));
                 }
             }
-            Msg::Show(panel) => self.panel = panel,
+            Msg::Show(panel) => {
+                if matches!(std::mem::replace(&mut self.panel, panel), Some(Panel::StillThere { .. })) {
+                    self.start_idle_clock(0);
+                }
+            }
             Msg::HandOver(transcript, values) => self.hand_over(&transcript, &values),
             Msg::Start => {
                 self.leave_start_screen();
@@ -135,13 +170,24 @@ impl Visit {
             Msg::Escape if browser::collapse(".picture[aria-expanded=true]") => {}
             Msg::Escape if self.chat.path_open => self.chat.update(chat::Msg::TogglePath),
             Msg::Escape => self.tell(Event::Dismiss),
-            Msg::Resized => {}
+            Msg::Navigated if self.history.note_step() && self.has_open_panel() => {
+                (self.panel, self.chat.path_open) = (None, false)
+            }
+            Msg::Navigated => {}
+            // A phone's keyboard, say, has taken its room from the messages.
+            Msg::Resized => self.chat.must_scroll = true,
         }
         if has_failed(&self.chat) && !had_failed {
             self.tell(Event::Error(Fault::TypingUnavailable));
         }
-        if self.followed != self.chat.revision {
+        let has_moved = self.followed != self.chat.revision;
+        if is_touch {
+            self.touched_second = second();
+        }
+        if has_moved || is_touch {
             self.save();
+        }
+        if has_moved {
             self.report_move_from(&before);
         }
     }
@@ -186,12 +232,25 @@ impl Visit {
 
     fn leave_start_screen(&mut self) {
         if self.shows_start_screen() {
-            self.idle_clock = Some(IdleClock::start(self.settings.idle_seconds, self.link.reform(Msg::Idle)));
+            self.start_idle_clock(0);
         }
+    }
+
+    fn start_idle_clock(&mut self, already: u32) {
+        let start = || IdleClock::start(self.settings.idle_seconds, already, self.link.reform(Msg::Idle));
+        self.idle_clock = self.settings.kiosk.then(start);
+    }
+
+    /// The idle warning isn't one: the user didn't open it.
+    fn has_open_panel(&self) -> bool {
+        self.chat.path_open || self.panel.is_some_and(|panel| !matches!(panel, Panel::StillThere { .. }))
     }
 
     fn wipe(&mut self) {
         self.chat.wipe();
+        if self.settings.kiosk {
+            storage::erase_all();
+        }
         (self.panel, self.idle_clock) = (None, None);
         // In a frame, the focus may be the host's by now.
         self.must_focus = self.settings.kiosk && browser::document().has_focus().unwrap_or(false);
@@ -199,7 +258,7 @@ impl Visit {
 
     fn save(&mut self) {
         self.followed = self.chat.revision;
-        if !storage::save(&self.chat) {
+        if !storage::save(&self.chat, self.touched_second) {
             self.chat.notify(&word("page.storage_refuses"));
         }
     }
@@ -247,11 +306,15 @@ impl Visit {
         if std::mem::take(&mut self.must_focus) {
             browser::focus_first(".start button, .log");
         }
+        self.history.follow(self.has_open_panel());
         self.chat.rendered();
         self.tell_height();
         // An update reloads the page, which a host wouldn't expect.
-        let is_idle =
-            if self.settings.kiosk { self.shows_start_screen() } else { self.chat.is_fresh() && self.panel.is_none() };
+        let may_undo = self.chat.restarted.as_ref().is_some_and(|restarted| restarted.freshness.is_some());
+        let is_idle = match self.settings.kiosk {
+            true => self.shows_start_screen(),
+            false => self.chat.is_fresh() && self.panel.is_none() && !may_undo,
+        };
         browser::set_root_data("busy", (!is_idle || self.host.is_some()).then_some(""));
     }
 
@@ -267,14 +330,24 @@ impl Visit {
     }
 }
 
+fn second() -> u64 {
+    js_sys::Date::now() as u64 / 1000
+}
+
 fn listeners(link: &Callback<Msg>) -> Vec<EventListener> {
-    let (for_keys, for_size) = (link.clone(), link.clone());
+    let on_window = |event, message: fn() -> Msg| {
+        let link = link.clone();
+        EventListener::new(&browser::window(), event, move |_| link.emit(message()))
+    };
+    let for_keys = link.clone();
     vec![
         EventListener::new(&browser::document(), "keydown", move |event| {
             if event.dyn_ref().is_some_and(|event: &KeyboardEvent| event.key() == "Escape") {
                 for_keys.emit(Msg::Escape);
             }
         }),
-        EventListener::new(&browser::window(), "resize", move |_| for_size.emit(Msg::Resized)),
+        on_window("resize", || Msg::Resized),
+        on_window("popstate", || Msg::Navigated),
+        on_window("online", || Msg::Chat(chat::Msg::Recover)),
     ]
 }

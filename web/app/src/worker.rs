@@ -19,10 +19,11 @@ use web_sys::{Event, MessageEvent};
 
 use crate::browser;
 
-/// How long a worker may be silent while its code or a model arrives.
+/// How long a worker may be silent while it loads. It notices a stalled download itself, and much sooner.
 const LOADING_SECONDS: u32 = 120;
 /// The same for any other request, before the allowance for each of its inputs.
 const WORKING_SECONDS: u32 = 15;
+const STOPPED: &str = "the worker stopped";
 
 pub struct Worker {
     worker: web_sys::Worker,
@@ -38,7 +39,7 @@ pub struct Worker {
 
 impl Worker {
     /// `slowness` multiplies the time after which it counts as hung.
-    pub async fn start(device: &str, slowness: u32) -> Result<Self, ModelError> {
+    pub async fn start(device: &str, slowness: u32, on_bytes: impl Fn(usize)) -> Result<Self, ModelError> {
         let script = format!("{}worker-{device}_loader.js", browser::root_data("code").unwrap_or_default());
         let worker =
             web_sys::Worker::new(&script).map_err(|_| ModelError("this browser refused to start a worker".into()))?;
@@ -46,20 +47,26 @@ impl Worker {
         let listener = Closure::<dyn Fn(Event)>::new(move |event: Event| {
             let response =
                 event.dyn_ref().and_then(|event: &MessageEvent| serde_wasm_bindgen::from_value(event.data()).ok());
-            drop(sender.unbounded_send(response.unwrap_or_else(|| Response::Failed("the worker stopped".into()))));
+            drop(sender.unbounded_send(response.unwrap_or_else(|| Response::Failed(STOPPED.into()))));
         });
         worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
         worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
 
         let (responses, failure, has_kept_models) = (Mutex::new(responses), OnceCell::new(), Cell::new(true));
         let mut worker = Self { worker, responses, failure, slowness, has_kept_models, _listener: listener };
-        match within(LOADING_SECONDS, worker.responses.get_mut().next()).await {
-            Some(Response::Listening) => Ok(worker),
-            _ => Err(ModelError(format!("the worker {script} didn't start. Check the connection, or reload the page"))),
+        loop {
+            match within(LOADING_SECONDS, worker.responses.get_mut().next()).await {
+                Some(Response::Listening) => return Ok(worker),
+                Some(Response::Progress(count)) => on_bytes(count),
+                Some(Response::Failed(cause)) if cause != STOPPED => return Err(ModelError(cause)),
+                _ => {
+                    return Err(ModelError("the worker didn't start. Check the connection, or reload the page".into()));
+                }
+            }
         }
     }
 
-    pub async fn ask(&self, request: &Request, on_progress: impl Fn(f32)) -> Result<Response, ModelError> {
+    pub async fn ask(&self, request: &Request, on_bytes: impl Fn(usize)) -> Result<Response, ModelError> {
         let mut responses = self.responses.lock().await;
         if let Some(failure) = self.failure.get() {
             return Err(failure.clone());
@@ -67,13 +74,10 @@ impl Worker {
         self.worker.post_message(&serde_wasm_bindgen::to_value(request).unwrap_throw()).unwrap_throw();
         let cause = loop {
             match within(self.slowness * patience(request), responses.next()).await {
-                Some(Response::Progress(share)) => on_progress(share),
+                Some(Response::Progress(count)) => on_bytes(count),
                 Some(Response::NotKept) => self.has_kept_models.set(false),
                 Some(Response::Failed(cause)) => break cause,
                 Some(response) => return Ok(response),
-                None if matches!(request, Request::Load { .. }) => {
-                    break "loading has stalled. Check the connection, then try again".to_owned();
-                }
                 None => break "the worker stopped answering".to_owned(),
             }
         };
@@ -85,7 +89,9 @@ impl Worker {
 /// The seconds of silence after which the worker counts as dead or hung. The two look the same from here.
 fn patience(request: &Request) -> u32 {
     let inputs = match request {
-        Request::Load { .. } | Request::LoadLarger(_) | Request::LoadGenerator(_) => return LOADING_SECONDS,
+        Request::LoadEncoder(_) | Request::LoadReader(_) | Request::LoadLarger(_) | Request::LoadGenerator(_) => {
+            return LOADING_SECONDS;
+        }
         Request::Word { .. } | Request::Continue { .. } => 0,
         Request::Embed(texts) => texts.len(),
         Request::Entail(pairs) => 3 * pairs.len(),

@@ -3,7 +3,7 @@
 use faultfinder::{
     Chart,
     internal::{
-        Messages, Rules,
+        Messages,
         author::{self, VIDEOS},
     },
 };
@@ -11,10 +11,12 @@ use faultfinder_wire::{
     CATALOGUE_FILE, CATALOGUE_VERSION, CatalogueFile, Heading, Language, MANIFEST_FILE, Manifest, Pack,
 };
 
-use crate::{Files, add_built, beside, hash, to_json};
+use crate::{Files, add_built, compress::add_part, compressed, compressed_weights, to_json};
 
 /// A pack ends once it is this long. Smaller ones would compress worse, and a larger one is more to lose.
 const PACK_BYTES: usize = 400_000;
+/// The ending of a pack that is there for other programs. The page reads its compressed twin.
+pub const PLAIN_PACK: &str = "pack.json";
 pub const PICTURES: [&str; 7] = ["avif", "gif", "jpeg", "jpg", "png", "svg", "webp"];
 /// A chart from elsewhere must not be able to publish just any file by naming it as a picture.
 pub const MEDIA: [&[&str]; 2] = [&PICTURES, &VIDEOS];
@@ -62,11 +64,16 @@ impl Content {
                 category: chart.category().map(str::to_owned),
             }));
             if texts.iter().map(String::len).sum::<usize>() >= PACK_BYTES || index + 1 == charts.len() {
-                let file = self.add_text(format!("[{}]", std::mem::take(&mut texts).join(",")), "json");
-                packs.push(Pack { file, charts: std::mem::take(&mut headings) });
+                let text = format!("[{}]", std::mem::take(&mut texts).join(","));
+                let compressed = Some(add_built(&mut self.files, compressed(text.as_bytes()), "bin"));
+                packs.push(Pack {
+                    file: self.add_text(text, PLAIN_PACK),
+                    compressed,
+                    charts: std::mem::take(&mut headings),
+                });
             }
         }
-        let rules = rules.map(|text| self.add_text(text, Rules::EXTENSION));
+        let rules = rules.map(|text| self.add_text(text, "txt"));
         let needed = if languages.iter().all(Messages::is_built_in) { &[] } else { languages };
         let language = |each: &Messages| Language {
             tag: each.language().to_owned(),
@@ -79,9 +86,8 @@ impl Content {
 
     /// Adds the charts' embeddings, and the manifest that names them and the models.
     pub fn add_manifest(&mut self, models: Manifest, embeddings: Vec<u8>) {
-        let name = format!("embeddings-{:.12}.bin", hash(&embeddings));
-        self.files.insert(beside(MANIFEST_FILE, &name), embeddings.into());
-        self.files.insert(MANIFEST_FILE.to_owned(), to_json(&Manifest { embeddings: name, ..models }));
+        let embeddings = add_part(&mut self.files, "embeddings", ".bin", compressed_weights(&embeddings));
+        self.files.insert(MANIFEST_FILE.to_owned(), to_json(&Manifest { embeddings, ..models }));
     }
 
     fn add_text(&mut self, text: String, ending: &str) -> String {

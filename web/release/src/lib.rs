@@ -2,12 +2,14 @@
 
 #![doc(hidden)]
 
+mod compress;
 mod content;
 mod seal;
 mod words;
 
 use std::{collections::BTreeMap, sync::Arc};
 
+pub use compress::{MODEL_ENDING, add_model_file, compressed, compressed_weights};
 pub use content::{Content, MEDIA, PICTURES, ending_among};
 use faultfinder_wire::CATALOGUE_FILE;
 pub use seal::{APP_MANIFEST, ENTRANCES, Listing, SERVICE_WORKER, code_folder, sealed};
@@ -17,7 +19,8 @@ pub use words::put_words_into_page;
 pub const INDEX: &str = "index.html";
 pub const ICON: &str = "icon.svg";
 pub const THEME_FILE: &str = "theme.css";
-pub const NO_THEME: &str = "/* For the site's own colours, such as :root { --accent: light-dark(navy, skyblue); } */\n";
+pub const NO_THEME: &str =
+    "/* For the site's own colours, such as :root { --accent: var(--if-light, navy) var(--if-dark, skyblue); } */\n";
 pub const EMBED_SCRIPT: &str = "embed.js";
 /// With a hash after it. So a page that has long been open can never load another release's worker.
 pub const CODE: &str = "code-";
@@ -41,7 +44,7 @@ pub fn add_built(files: &mut Files, bytes: Vec<u8>, ending: &str) -> String {
 
 /// Whether it is a model or a worker, which a site without an English chart leaves out.
 pub fn is_for_models(address: &str) -> bool {
-    address.ends_with(".safetensors") || address.contains("/worker-")
+    address.ends_with(MODEL_ENDING) || address.contains("/worker-")
 }
 
 pub fn beside(file: &str, name: &str) -> String {

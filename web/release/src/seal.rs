@@ -7,10 +7,13 @@ use faultfinder_wire::{CATALOGUE_FILE, FOLLOW_ATTRIBUTE, MANIFEST_FILE, SETTINGS
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{BUILT, CODE, CODE_HASH_LENGTH, Files, ICON, INDEX, THEME_FILE, beside, ending_among, hash, to_json};
+use crate::{
+    BUILT, CODE, CODE_HASH_LENGTH, Files, ICON, INDEX, MODEL_ENDING, THEME_FILE, beside, content::PLAIN_PACK,
+    ending_among, hash, to_json,
+};
 
 pub const SERVICE_WORKER: &str = "faultfinder-sw.js";
-pub const APP_MANIFEST: &str = "app.webmanifest";
+pub const APP_MANIFEST: &str = "faultfinder-manifest.json";
 /// The files that lead a browser to the others, in the order of their writing.
 pub const ENTRANCES: [&str; 5] = [MANIFEST_FILE, CATALOGUE_FILE, SETTINGS_FILE, INDEX, SERVICE_WORKER];
 const BEFORE_LISTING: &str = "const SITE = ";
@@ -55,9 +58,12 @@ impl Listing {
         let unchanging =
             [listing.code.clone(), beside(MANIFEST_FILE, ""), beside(CATALOGUE_FILE, &format!("{BUILT}/"))];
         for (address, hash) in hashes {
-            if address.ends_with(".safetensors") {
+            if address.ends_with(MODEL_ENDING) {
                 listing.models.insert(address, hash);
-            } else if address.contains("/worker-webgpu") || ending_among(&address, &[&VIDEOS]).is_ok() {
+            } else if address.contains("/worker-webgpu")
+                || address.ends_with(PLAIN_PACK)
+                || ending_among(&address, &[&VIDEOS]).is_ok()
+            {
                 listing.on_demand.insert(address, hash);
             } else if unchanging.iter().any(|folder| address.starts_with(folder)) {
                 listing.files.insert(address, Some(hash));

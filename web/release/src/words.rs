@@ -12,14 +12,19 @@ use crate::{EMBED_SCRIPT, Files, INDEX};
 pub fn put_words_into_page(files: &mut Files, name: &str, languages: &[Messages]) {
     let first = languages.first().unwrap_or(Messages::english());
     let quoted = |key| encode_double_quoted_attribute(first.get(key)).into_owned();
+    let text = |key| encode_text(first.get(key)).into_owned();
     let in_index = [
         ("<html lang=\"", "\"", first.language().to_owned()),
         ("data-words-loading=\"", "\"", quoted("page.loading")),
         ("data-words-failed=\"", "\"", quoted("page.failed")),
         ("data-words-reload=\"", "\"", quoted("page.reload")),
+        ("data-words-retry=\"", "\"", quoted("button.try_again")),
+        ("id=\"loading\">", "</", text("page.loading")),
+        ("id=\"slow\">", "</", text("page.slow")),
+        ("class=\"retry\" href=\"\">", "</", text("button.try_again")),
         ("name=\"description\" content=\"", "\"", quoted("page.description")),
         ("<title>", "</title>", encode_text(name).into_owned()),
-        ("<noscript>", "</noscript>", encode_text(first.get("page.needs_scripts")).into_owned()),
+        ("<noscript>", "</noscript>", text("page.needs_scripts")),
     ];
     for (before, after, words) in in_index {
         replace_between(files, INDEX, [before, after], &words);
@@ -49,15 +54,18 @@ mod tests {
 
     #[test]
     fn a_name_stays_text_and_a_page_can_be_worded_again() {
-        let page =
-            [(INDEX, include_str!("../../../index.html")), (EMBED_SCRIPT, include_str!("../../scripts/embed.js"))];
+        let banner = include_str!("../../../scripts/finish-page.sh").split("--banner:js='").nth(1).unwrap();
+        let script = format!("{}\n", banner.split('\'').next().unwrap());
+        let page = [(INDEX, include_str!("../../../index.html")), (EMBED_SCRIPT, &script)];
         let mut files = Files::from(page.map(|(name, text)| (name.to_owned(), text.as_bytes().into())));
         put_words_into_page(&mut files, "Other", &[Messages::shipped("fr").unwrap()]);
         put_words_into_page(&mut files, "</title>A & B", &[Messages::shipped("de").unwrap()]);
         let [index, script] = [INDEX, EMBED_SCRIPT].map(|name| String::from_utf8_lossy(&files[name]).into_owned());
         assert!(index.contains("<html lang=\"de\"") && index.contains("<title>&lt;/title&gt;A &amp; B</title>"));
         assert!(
-            ["Loading", "didn't", "Reload", "Describe", "own device"].iter().all(|english| !index.contains(english)),
+            ["Loading", "didn't", "Reload", "Describe", "own device", "Try again", "If nothing"]
+                .iter()
+                .all(|english| !index.contains(english)),
             "{index}"
         );
         assert!(script.contains("Schließen") && !script.contains("Fermer") && !script.contains("Get help"));

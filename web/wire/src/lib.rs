@@ -11,7 +11,7 @@ use faultfinder::{
 };
 use serde::{Deserialize, Serialize};
 
-pub use settings::{SETTINGS_FILE, Scheme, Settings, SettingsFile};
+pub use settings::{Fetching, SETTINGS_FILE, Scheme, Settings, SettingsFile};
 
 pub const CATALOGUE_FILE: &str = "charts/catalogue.json";
 /// Version 2 adds `packs` and `languages`.
@@ -46,6 +46,9 @@ pub struct Language {
 pub struct Pack {
     /// Its address, relative to the catalogue.
     pub file: String,
+    /// That of the same file in the zlib format, since not every host compresses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compressed: Option<String>,
     /// Those of its charts that are on offer, so that the first screen needn't wait for the file.
     pub charts: Vec<Heading>,
 }
@@ -58,44 +61,61 @@ pub struct Heading {
     pub category: Option<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+/// Its addresses are relative to it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Manifest {
-    pub encoder: ModelFile,
-    pub nli: ModelFile,
-    /// The larger reader and its adapters, unless the vendor left it out.
-    pub larger: Option<[ModelFile; 2]>,
-    /// GPT-2 and its adapters, unless the vendor left it out.
-    pub generator: Option<[ModelFile; 2]>,
-    /// The embeddings of the bundled charts' texts, relative to the manifest.
-    pub embeddings: String,
+    pub encoder: Model,
+    pub nli: Model,
+    /// The vendor may have left these two out.
+    pub larger: Option<Model>,
+    pub generator: Option<Model>,
+    /// The embeddings of the charts' texts.
+    pub embeddings: Part,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Model {
+    /// The hash by which trained weights and embeddings name the model.
+    pub base: String,
+    /// Its pack, and then the weights that were trained for it.
+    pub files: Vec<ModelFile>,
+}
+
+impl Model {
+    pub fn download_bytes(&self) -> usize {
+        self.files.iter().flat_map(|file| &file.parts).map(|part| part.bytes).sum()
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ModelFile {
-    /// In the manifest, relative to it. In a request, absolute.
+    /// Once its parts are unpacked and joined.
+    pub bytes: usize,
+    pub parts: Vec<Part>,
+}
+
+/// A file in the zlib format, as `web/scripts/download.js` takes it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Part {
     pub url: String,
     pub bytes: usize,
     pub sha256: String,
 }
 
-/// The worker serves these one at a time.
+/// A worker serves these one at a time. Each model gets a worker of its own, so that nothing waits for a later one.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    Load {
-        encoder: ModelFile,
-        nli: ModelFile,
-    },
+    LoadEncoder(Model),
     Embed(Vec<String>),
     Locate(String),
-    Entail(Vec<Pair>),
     Summarize(Side, Vec<Vec<Embedding>>),
+    LoadReader(Model),
+    Entail(Vec<Pair>),
     /// The response is `Embeddings`, with the intents as its one row.
     Classify(Pair, Embedding),
-    /// The larger reader gets a worker of its own, so that nothing waits for it.
-    LoadLarger([ModelFile; 2]),
+    LoadLarger(Model),
     Reconsider(Vec<Pair>),
-    /// So does GPT-2.
-    LoadGenerator([ModelFile; 2]),
+    LoadGenerator(Model),
     Word {
         task: Task,
         most_ms: u32,
@@ -111,8 +131,8 @@ pub enum Request {
 pub enum Response {
     /// Sent once, unasked. Earlier requests would be lost.
     Listening,
-    /// The share of the models' bytes that has arrived. More responses follow.
-    Progress(f32),
+    /// This many more bytes of the worker's code or of its model have arrived. More responses follow.
+    Progress(usize),
     /// Storage refused a model, so the next visit downloads it again. More responses follow.
     NotKept,
     Loaded,

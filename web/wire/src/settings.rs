@@ -27,6 +27,8 @@ pub struct Settings {
     pub idle_seconds: u32,
     /// Whether an embedding page hears the ids of steps and outcomes.
     pub events: bool,
+    pub larger: Fetching,
+    pub gpt2: Fetching,
 }
 
 impl Settings {
@@ -48,6 +50,8 @@ impl Default for Settings {
             kiosk: false,
             idle_seconds: 90,
             events: false,
+            larger: Fetching::Auto,
+            gpt2: Fetching::Auto,
         }
     }
 }
@@ -76,5 +80,32 @@ impl FromStr for Scheme {
     fn from_str(text: &str) -> Result<Self, String> {
         let named = [Self::Auto, Self::Light, Self::Dark].into_iter().find(|scheme| scheme.name() == text);
         named.ok_or_else(|| format!("{text:?} is none of auto, light and dark"))
+    }
+}
+
+/// When the page fetches a model that it can do without.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fetching {
+    /// Unless data or memory may be scarce. It is then offered.
+    #[default]
+    Auto,
+    Always,
+    /// If the user asks for it. Only the larger reader is worth their attention, so GPT-2 is then never fetched.
+    Offer,
+    Never,
+}
+
+impl FromStr for Fetching {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text {
+            "auto" => Ok(Self::Auto),
+            "always" | "1" | "true" => Ok(Self::Always),
+            "offer" => Ok(Self::Offer),
+            "never" | "0" | "false" => Ok(Self::Never),
+            _ => Err(format!("{text:?} is none of auto, always, offer and never")),
+        }
     }
 }

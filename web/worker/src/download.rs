@@ -1,85 +1,63 @@
-//! Gets a model file, from an earlier visit or from the site. Only bytes with the right hash are used or kept.
+//! Gets a model's files, from an earlier visit or from the site.
 
-use faultfinder::ModelError;
-use faultfinder_wire::{ModelFile, Response};
-use gloo_net::http::Request;
-use js_sys::{Promise, Uint8Array};
-use sha2::{Digest, Sha256};
+use std::{borrow::Cow, ops::Range};
+
+use faultfinder::{ModelError, internal::PackFile};
+use faultfinder_wire::{MANIFEST_FILE, Model, ModelFile, Part, Response};
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache};
+use web_sys::Url;
 
-use crate::shelf;
-
-const CUT_SHORT: &str = "was cut short. Check the connection, then try again";
+use crate::{post, scope};
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(catch, js_namespace = ["crypto", "subtle"])]
-    fn digest(algorithm: &str, bytes: &[u8]) -> Result<Promise, JsValue>;
+    /// From `web/scripts/download.js`.
+    #[wasm_bindgen(catch, js_name = downloadAndKeep)]
+    async fn download_and_keep(
+        part: JsValue,
+        on_bytes: &Closure<dyn Fn(usize)>,
+        on_not_kept: &Closure<dyn Fn()>,
+    ) -> Result<JsValue, JsValue>;
 }
 
-/// `on_bytes` is told of each byte of the file once, wherever it comes from.
-pub async fn checked(file: &ModelFile, on_bytes: &mut impl FnMut(usize)) -> Result<Vec<u8>, ModelError> {
-    if let Ok(bytes) = shelf::take(&file.url).await {
-        if sha256(&bytes).await == file.sha256 {
-            on_bytes(bytes.len());
-            return Ok(bytes);
-        }
-        drop(shelf::discard(&file.url).await);
-    }
-    let mut reported = 0;
-    let mut on_length = |length: usize| {
-        on_bytes(length.saturating_sub(reported));
-        reported = reported.max(length);
-    };
-    let fetched = match fetch(file, RequestCache::ForceCache, &mut on_length).await {
-        // A bad copy may be the browser's own, so there is a second try past its cache.
-        Err(_) => fetch(file, RequestCache::Reload, &mut on_length).await,
-        fetched => fetched,
-    };
-    let name = file.url.rsplit('/').next().unwrap_or_default();
-    let mut bytes = fetched.map_err(|fault| ModelError(format!("{name} {fault}")))?;
-    if shelf::exists() && shelf::keep(&file.url, &mut bytes).await.is_err() {
-        crate::post(&Response::NotKept);
-    }
-    Ok(bytes)
-}
+/// Its bytes stay outside WebAssembly's memory, so they are freed with it.
+pub struct File(Uint8Array);
 
-async fn fetch(file: &ModelFile, cache: RequestCache, on_length: &mut impl FnMut(usize)) -> Result<Vec<u8>, String> {
-    let response = Request::get(&file.url).cache(cache).send().await;
-    let response = response.map_err(|_| "didn't download. Check the connection, then try again")?;
-    let body = response.body().filter(|_| response.ok()).ok_or_else(|| {
-        format!("didn't download: the server answered {}. Reload the page, or try again later", response.status())
-    })?;
-    let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
-    let mut bytes = Vec::with_capacity(file.bytes);
-    while bytes.len() <= file.bytes {
-        let read = JsFuture::from(reader.read()).await.map_err(|_| CUT_SHORT)?;
-        let Ok(chunk) = read.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into::<Uint8Array>() else {
-            break;
-        };
-        bytes.extend(chunk.to_vec());
-        on_length(bytes.len().min(file.bytes));
-    }
-    if sha256(&bytes).await == file.sha256 { Ok(bytes) } else { Err(fault_of(&bytes, file).to_owned()) }
-}
-
-fn fault_of(bytes: &[u8], file: &ModelFile) -> &'static str {
-    if bytes.trim_ascii_start().starts_with(b"<") {
-        "arrived damaged: a web page came in its place. If this network wants you to sign in, do that, then try again"
-    } else if bytes.len() < file.bytes {
-        CUT_SHORT
-    } else {
-        "arrived damaged. Try again, perhaps on another network"
+impl File {
+    pub fn to_vec(&self) -> Vec<u8> {
+        self.0.to_vec()
     }
 }
 
-/// The browser's own is several times faster, but plain HTTP lacks it.
-async fn sha256(bytes: &[u8]) -> String {
-    let by_browser = async { JsFuture::from(digest("SHA-256", bytes)?).await };
-    match by_browser.await {
-        Ok(hash) => Uint8Array::new(&hash).to_vec().iter().map(|byte| format!("{byte:02x}")).collect(),
-        Err(_) => format!("{:x}", Sha256::digest(bytes)),
+impl PackFile for File {
+    fn read(&self, range: Range<usize>) -> Option<Cow<'_, [u8]>> {
+        let bytes = || self.0.subarray(range.start as u32, range.end as u32).to_vec().into();
+        (range.end <= self.0.length() as usize).then(bytes)
     }
+}
+
+pub async fn files<const COUNT: usize>(model: &Model) -> Result<[File; COUNT], ModelError> {
+    let mut files = Vec::new();
+    for file in &model.files {
+        let failed = |error: JsValue| ModelError(error.unchecked_into::<js_sys::Error>().message().into());
+        files.push(joined(file).await.map_err(failed)?);
+    }
+    files.try_into().map_err(|_| ModelError("the site has been updated. Reload the page".into()))
+}
+
+/// One part after another, so that a slow line has finished some when it breaks.
+async fn joined(file: &ModelFile) -> Result<File, JsValue> {
+    let on_bytes = Closure::new(|count| post(&Response::Progress(count)));
+    let on_not_kept = Closure::new(|| post(&Response::NotKept));
+    // The worker's script is in a folder at the top of the site.
+    let manifest = Url::new_with_base(&format!("../{MANIFEST_FILE}"), &scope().location().href())?.href();
+    let (whole, mut filled) = (Uint8Array::new_with_length(file.bytes as u32), 0);
+    for part in &file.parts {
+        let located = Part { url: Url::new_with_base(&part.url, &manifest)?.href(), ..part.clone() };
+        let piece = download_and_keep(serde_wasm_bindgen::to_value(&located)?, &on_bytes, &on_not_kept).await?;
+        whole.set(&piece, filled);
+        filled += piece.unchecked_into::<Uint8Array>().length();
+    }
+    Ok(File(whole))
 }

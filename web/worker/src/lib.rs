@@ -4,11 +4,10 @@
 
 mod download;
 mod load;
-mod shelf;
 
 use faultfinder::{
-    ModelError, Models,
-    internal::{Device, Generator, LargerReader, Networks},
+    ModelError,
+    internal::{Device, Encoder, Generator, LargerReader, SmallReader},
 };
 use faultfinder_wire::{Request, Response};
 use futures::{StreamExt, channel::mpsc};
@@ -36,7 +35,8 @@ pub fn serve(open_device: impl AsyncFn() -> Result<Device, ModelError> + 'static
 
 #[derive(Default)]
 struct Loaded {
-    networks: Option<Networks>,
+    encoder: Option<Encoder>,
+    small: Option<SmallReader>,
     larger: Option<LargerReader>,
     generator: Option<Generator>,
 }
@@ -47,31 +47,35 @@ async fn answer(
     open_device: &impl AsyncFn() -> Result<Device, ModelError>,
 ) -> Result<Response, ModelError> {
     let missing = || ModelError("the models aren't loaded".into());
-    let (networks, generator) =
-        (loaded.networks.as_ref().ok_or_else(missing), loaded.generator.as_ref().ok_or_else(missing));
+    let (encoder, small) = (loaded.encoder.as_ref().ok_or_else(missing), loaded.small.as_ref().ok_or_else(missing));
+    let generator = loaded.generator.as_ref().ok_or_else(missing);
     Ok(match serde_wasm_bindgen::from_value(request).map_err(|error| ModelError(error.to_string()))? {
-        Request::Load { encoder, nli } => {
-            loaded.networks = Some(load::networks(&encoder, &nli, &open_device().await?).await?);
+        Request::LoadEncoder(model) => {
+            loaded.encoder = Some(load::encoder(&model, &open_device().await?).await?);
             Response::Loaded
         }
-        Request::LoadLarger(files) => {
-            loaded.larger = Some(load::larger(&files, &open_device().await?).await?);
+        Request::LoadReader(model) => {
+            loaded.small = Some(load::small(&model, &open_device().await?).await?);
             Response::Loaded
         }
-        Request::LoadGenerator(files) => {
-            loaded.generator = Some(load::generator(&files, &open_device().await?).await?);
+        Request::LoadLarger(model) => {
+            loaded.larger = Some(load::larger(&model, &open_device().await?).await?);
             Response::Loaded
         }
-        Request::Embed(texts) => Response::Embeddings(networks?.embed(&texts).await?),
-        Request::Entail(pairs) => Response::Entailments(networks?.entail(&pairs).await?),
+        Request::LoadGenerator(model) => {
+            loaded.generator = Some(load::generator(&model, &open_device().await?).await?);
+            Response::Loaded
+        }
+        Request::Embed(texts) => Response::Embeddings(encoder?.embed(&texts).await?),
+        Request::Entail(pairs) => Response::Entailments(small?.entail(&pairs).await?),
         Request::Reconsider(pairs) => {
             Response::Entailments(loaded.larger.as_ref().ok_or_else(missing)?.entail(&pairs).await?)
         }
-        Request::Locate(complaint) => Response::Embeddings(Vec::from_iter(networks?.locate(&complaint).await?)),
+        Request::Locate(complaint) => Response::Embeddings(Vec::from_iter(encoder?.locate(&complaint).await?)),
         Request::Classify(message, embedding) => {
-            Response::Embeddings(Vec::from_iter(networks?.classify(&message, &embedding).await?))
+            Response::Embeddings(Vec::from_iter(small?.classify(&message, &embedding).await?))
         }
-        Request::Summarize(side, sequences) => Response::Embeddings(networks?.summarize(side, &sequences).await?),
+        Request::Summarize(side, sequences) => Response::Embeddings(encoder?.summarize(side, &sequences).await?),
         Request::Word { task, most_ms } => {
             let deadline = Date::now() + f64::from(most_ms);
             Response::Text(task.decode(generator?, || Date::now() > deadline).await?)

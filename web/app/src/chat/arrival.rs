@@ -19,6 +19,7 @@ impl Chat {
     /// Does again, on the real charts, what the user did on their stand-ins.
     pub(super) fn take_real_charts(&mut self, library: Library) {
         self.opening = Session::new(library.catalogue.clone()).with_opening_shown();
+        self.restarted = None;
         let earlier = std::mem::replace(&mut self.conversation, self.opening.clone());
         // Without charts or models, the only moves were reports of danger and their withdrawals.
         for said in earlier.transcript().filter_map(|entry| entry.said.as_deref()) {

@@ -1,30 +1,38 @@
 //! A conversation's state on the screen, and what each event does to it.
 
 mod arrival;
+mod extras;
+mod reading;
+mod restart;
+mod scrolling;
 mod typing;
 
-use std::{collections::VecDeque, rc::Rc};
+use std::{
+    collections::VecDeque,
+    rc::{Rc, Weak},
+};
 
 use faultfinder::{Session, internal::Part};
-use faultfinder_wire::{Request, Response};
+use gloo_timers::callback::Timeout;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{HtmlElement, HtmlInputElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::{
     browser,
     extra::ExtraModel,
-    later_code,
     library::{Library, Pictures},
-    readers::Readers,
     site,
+    thrift::Appetite,
     understanding::Understanding,
     words::{self, word_with},
+    worker::Worker,
 };
+pub use extras::{Offer, OfferState};
+use reading::{Outcome, Reading};
+use restart::Restarted;
 pub use typing::Typing;
 use typing::{Attempt, Loader};
-
-const WORDING_LIMIT_MS: u32 = 1000;
 
 pub struct Chat {
     /// Reaches [`Self::update`] by way of the component that owns the chat.
@@ -40,14 +48,21 @@ pub struct Chat {
     loader: Loader,
     larger_reader: Rc<ExtraModel>,
     gpt2: Rc<ExtraModel>,
-    /// Sent, and not yet answered. The first is being read if typing is ready.
+    pub(crate) appetite: Appetite,
+    pub offer: Option<Offer>,
+    /// Sent, and not yet answered.
     pub waiting: VecDeque<String>,
+    /// First messages that were answered before the model that notices dangers was there.
+    pub unchecked: Vec<String>,
+    /// Of the first waiting message, or of the draft. It began on the conversation as it stands.
+    reading: Option<Reading>,
+    /// Runs from each key that the user presses.
+    pause: Option<Timeout>,
+    pub(crate) restarted: Option<Restarted>,
     /// The chart that was pressed while it was still on its way.
     pub awaited: Option<String>,
-    /// Counts the moves by button, each of which outdates a reading that is under way.
-    presses: u32,
     /// Messages on their way back into the text box.
-    returned: Vec<String>,
+    pub(crate) returned: Vec<String>,
     /// What went wrong but stops nothing, with whether it was dismissed.
     pub notices: Vec<(String, bool)>,
     /// For screen readers, when the reply to answer is an earlier one again.
@@ -58,7 +73,7 @@ pub struct Chat {
     pub text_box: NodeRef,
     pub scroller: NodeRef,
     pub latest: NodeRef,
-    must_scroll: bool,
+    pub(crate) must_scroll: bool,
     /// The user pressed a button that may now be gone.
     must_keep_focus: bool,
 }
@@ -70,15 +85,22 @@ pub enum Msg {
     Typing(Typing),
     /// With the models on the faster device.
     Raced(Rc<Understanding>),
+    EncoderLoaded(Weak<Worker>),
     Retry,
+    /// Loads the models again if they have failed, without the user's asking.
+    Recover,
+    TakeOffer,
+    Offer(Option<OfferState>),
+    /// The text in the box has changed.
+    Drafted,
+    Paused,
     Send,
     /// One of the FAQ's questions was pressed.
     Ask(String),
-    Read {
-        presses: u32,
-        result: Result<Session, String>,
-    },
+    /// With what tells that reading from a later one.
+    Read(Outcome, Weak<()>),
     Press(Press),
+    RestartSettled,
     TogglePath,
     DismissNotices,
 }
@@ -104,8 +126,14 @@ impl Chat {
             opening,
             revision: 0,
             loader: Loader::default(),
-            larger_reader: ExtraModel::new("larger", "larger"),
-            gpt2: ExtraModel::new("wording", "gpt2"),
+            larger_reader: ExtraModel::new("larger"),
+            gpt2: ExtraModel::new("wording"),
+            appetite: Appetite::default(),
+            offer: None,
+            unchecked: Vec::new(),
+            reading: None,
+            pause: None,
+            restarted: None,
             returned: Vec::new(),
             notices: Vec::new(),
             reminder: String::new(),
@@ -116,12 +144,11 @@ impl Chat {
             typing: if library.is_stand_in { Typing::Loading(0.0) } else { Typing::Literal },
             waiting: VecDeque::new(),
             awaited: None,
-            presses: 0,
             path_open: false,
             text_box: NodeRef::default(),
             scroller: NodeRef::default(),
             latest: NodeRef::default(),
-            must_scroll: false,
+            must_scroll: true,
         };
         chat.follow_language();
         if !library.is_stand_in {
@@ -140,6 +167,7 @@ impl Chat {
     pub fn begin(&mut self, conversation: Session) {
         self.interrupt();
         self.conversation = conversation;
+        self.unchecked.clear();
         self.follow_language();
     }
 
@@ -157,9 +185,7 @@ impl Chat {
         self.returned.clear();
         self.notices.clear();
         self.take_draft();
-        if matches!(self.typing, Typing::Failed(_)) {
-            self.load_models(Attempt::First);
-        }
+        self.update(Msg::Recover);
     }
 
     /// Whether the user has made no move, and sent no message.
@@ -180,28 +206,31 @@ impl Chat {
     }
 
     pub fn update(&mut self, message: Msg) {
-        self.must_keep_focus |= matches!(message, Msg::Press(_) | Msg::Retry | Msg::DismissNotices);
+        self.must_keep_focus |= matches!(message, Msg::Press(_) | Msg::Retry | Msg::TakeOffer | Msg::DismissNotices);
         match message {
             Msg::Arrived(library) => self.take_real_charts(library),
             Msg::PicturesFetched(pictures) => self.pictures = pictures,
             Msg::Typing(typing) => self.set_typing(typing),
             Msg::Raced(winner) => self.settle_on(winner),
             Msg::Retry => self.load_models(Attempt::Retry),
-            Msg::Send => self.send(self.take_draft()),
-            Msg::Ask(question) => self.enqueue(question),
-            Msg::Read { presses, result: Ok(conversation) } if presses == self.presses => {
-                self.conversation = conversation;
-                self.waiting.pop_front();
-                self.loader.note_success();
-                self.note_change();
-                self.read_next();
+            Msg::EncoderLoaded(encoder) if matches!(self.typing, Typing::Loading(_)) => {
+                self.loader.encoder = encoder.upgrade();
             }
-            Msg::Read { result: Err(cause), .. } => self.recover(cause),
+            Msg::Recover if matches!(self.typing, Typing::Failed(_)) => self.load_models(Attempt::First),
+            Msg::EncoderLoaded(_) | Msg::Recover => {}
+            Msg::TakeOffer => self.take_offer(),
+            Msg::Offer(state) => self.update_offer(state),
+            Msg::Drafted => self.await_pause(),
+            Msg::Paused => self.read_draft(),
+            Msg::Send => self.send(self.take_draft().trim().to_owned()),
+            Msg::Ask(question) => self.enqueue(question),
+            Msg::Read(outcome, interest) => self.take_outcome(interest.as_ptr(), outcome),
             Msg::Press(press) => self.press(press),
+            Msg::RestartSettled => self.restarted.iter_mut().for_each(|restarted| restarted.freshness = None),
             Msg::TogglePath => self.path_open = !self.path_open,
             Msg::DismissNotices => self.notices.iter_mut().for_each(|(_, is_dismissed)| *is_dismissed = true),
-            Msg::Read { .. } => {}
         }
+        self.read_on();
         self.follow_language();
     }
 
@@ -210,69 +239,18 @@ impl Chat {
         spawn_local(async move { link.emit(message.await) });
     }
 
+    pub fn draft(&self) -> String {
+        self.text_box.cast::<HtmlInputElement>().map(|text_box| text_box.value()).unwrap_or_default()
+    }
+
     fn take_draft(&self) -> String {
-        let Some(text_box) = self.text_box.cast::<HtmlInputElement>() else { return String::new() };
-        let draft = text_box.value();
-        text_box.set_value("");
+        let draft = self.draft();
+        self.text_box.cast::<HtmlInputElement>().inspect(|text_box| text_box.set_value(""));
         draft
     }
 
-    /// A danger in plain words is taken at once, even while the models are loading or have failed.
-    fn send(&mut self, text: String) {
-        match self.typing {
-            Typing::Ready(_) => self.enqueue(text),
-            _ if self.conversation.say_without_models(&text).is_some() => self.interrupt(),
-            Typing::Failed(_) => self.returned.push(text),
-            _ => self.enqueue(text),
-        }
-    }
-
-    pub fn enqueue(&mut self, text: String) {
-        if !self.conversation.is_read_by_models() {
-            self.conversation.say_without_models(&text);
-            return self.interrupt();
-        }
-        self.waiting.push_back(text);
-        self.note_change();
-        if self.waiting.len() == 1 {
-            self.read_next();
-        }
-    }
-
-    /// A message that isn't the user's may open a conversation. It mustn't answer a later question for them.
-    pub fn suggest(&mut self, text: String) {
-        if self.is_untouched() && !matches!(self.typing, Typing::Failed(_)) {
-            self.enqueue(text);
-        } else {
-            self.returned.push(text);
-        }
-    }
-
-    fn read_next(&self) {
-        let (Typing::Ready(understanding), Some(text)) = (&self.typing, self.waiting.front()) else { return };
-        let (understanding, text, presses) = (understanding.clone(), text.clone(), self.presses);
-        let (mut conversation, larger, gpt2) =
-            (self.conversation.clone(), self.larger_reader.clone(), self.gpt2.clone());
-        self.send_future(later_code::run(async move {
-            // "Did that fix it?" is the page's own question, which the engine doesn't know of.
-            let said = match conversation.bare_answer(&text).filter(|_| conversation.asks_if_fixed()) {
-                Some(true) => conversation.solved().map(drop),
-                Some(false) => conversation.not_fixed().map(drop),
-                None => conversation.say(&text, &Readers::new(&understanding.models, larger)).await.map(drop),
-            };
-            let request = Request::Word { task: conversation.wording_task(), most_ms: WORDING_LIMIT_MS };
-            if said.is_ok()
-                && conversation.may_be_reworded()
-                && let Some(Response::Text(Some(remark))) = gpt2.ask(request, WORDING_LIMIT_MS).await
-            {
-                conversation.reword(remark);
-            }
-            Msg::Read { presses, result: said.map(|()| conversation).map_err(|error| error.to_string()) }
-        }));
-    }
-
     fn press(&mut self, press: Press) {
-        let had_waiting = !self.waiting.is_empty();
+        let (had_waiting, restarted) = (!self.waiting.is_empty(), self.restarted.take());
         self.interrupt();
         // The buttons on show are those of the latest turn, so the engine refuses none of them.
         match press {
@@ -285,9 +263,14 @@ impl Chat {
             Press::NotFixed => drop(self.conversation.not_fixed()),
             Press::WithdrawDanger => drop(self.conversation.withdraw_danger()),
             Press::Back if had_waiting => {}
-            Press::Back => drop(self.conversation.back()),
-            Press::Restart => self.conversation = self.opening.clone(),
+            Press::Back => match restarted {
+                Some(before) => self.undo_restart(before),
+                None => drop(self.conversation.back()),
+            },
+            Press::Restart => self.restart(),
         }
+        let conversation = &self.conversation;
+        self.unchecked.retain(|text| conversation.transcript().any(|entry| entry.said.as_ref() == Some(text)));
         if matches!(press, Press::Back | Press::Restart) {
             let turn = self.conversation.turn();
             // The remark was about an earlier move.
@@ -300,7 +283,7 @@ impl Chat {
     }
 
     fn interrupt(&mut self) {
-        self.presses += 1;
+        self.reading = None;
         self.awaited = None;
         self.path_open = false;
         self.withdraw_waiting();
@@ -311,6 +294,7 @@ impl Chat {
         self.revision += 1;
         self.must_scroll = true;
         self.reminder.clear();
+        self.restarted = None;
     }
 
     /// Unread messages go back into the text box: read later, they would answer another question.
@@ -331,7 +315,10 @@ impl Chat {
         if std::mem::take(&mut self.must_keep_focus) && browser::is_focus_lost() {
             browser::focus_first(".offer");
         }
-        self.scroll_if_needed();
+        if std::mem::take(&mut self.must_scroll) {
+            self.scroll_to_latest();
+        }
+        browser::set_root_data("typing", Some(self.typing_stage()));
         match &self.typing {
             Typing::Ready(understanding) => site::show_state("ready", understanding.device),
             Typing::Literal => site::show_state("ready", ""),
@@ -339,11 +326,13 @@ impl Chat {
         }
     }
 
-    /// Shows the latest exchange from its top, so that a long reply is read from its warning on.
-    fn scroll_if_needed(&mut self) {
-        if let (true, Some(scroller)) = (std::mem::take(&mut self.must_scroll), self.scroller.cast::<HtmlElement>()) {
-            let latest = self.latest.cast::<HtmlElement>().filter(|_| self.waiting.is_empty());
-            scroller.set_scroll_top(latest.map_or(scroller.scroll_height(), |latest| latest.offset_top()));
+    fn typing_stage(&self) -> &'static str {
+        match self.typing {
+            Typing::Literal => "literal",
+            Typing::Loading(_) if self.loader.encoder.is_some() => "first-message",
+            Typing::Loading(_) => "loading",
+            Typing::Ready(_) => "ready",
+            Typing::Failed(_) => "failed",
         }
     }
 }

@@ -1,17 +1,23 @@
 //! Keeps typing available: loads the models, and starts them anew when their worker fails.
 
-use std::rc::Rc;
+use std::{rc::Rc, time::Duration};
 
-use faultfinder_wire::{Manifest, Request};
+use faultfinder_wire::Manifest;
+use futures::future::join;
 use wasm_bindgen_futures::spawn_local;
 
 use super::{Chat, Msg};
 use crate::{
+    browser,
     crash_guard::CrashGuard,
     later_code,
-    understanding::{self, Understanding, WEBGPU},
+    understanding::{self, Meter, Understanding, WEBGPU},
     words::{word, word_with},
+    worker::Worker,
 };
+
+/// On a fast line the reader follows the encoder within this time, and reads a first message better.
+const WAIT_FOR_READER: Duration = Duration::from_secs(2);
 
 pub enum Typing {
     /// No chart in English has been opened, so no model is needed.
@@ -33,6 +39,8 @@ pub enum Attempt {
 #[derive(Default)]
 pub struct Loader {
     manifest: Option<Rc<Manifest>>,
+    /// Only while the small reader is on its way.
+    pub encoder: Option<Rc<Worker>>,
     /// The GPU gets one race against the CPU.
     has_raced: bool,
     /// A CPU worker was replaced, and nothing has been read since. Another would only fail the same way.
@@ -47,22 +55,39 @@ impl Loader {
 
 impl Chat {
     pub(super) fn load_models(&mut self, attempt: Attempt) {
-        self.typing = Typing::Loading(0.0);
-        let (library, link, manifest) = (self.library.clone(), self.link.clone(), self.loader.manifest.clone());
+        self.set_typing(Typing::Loading(0.0));
+        (self.reading, self.loader.encoder) = (None, None);
+        let (library, link, known) = (self.library.clone(), self.link.clone(), self.loader.manifest.clone());
         let load = async move {
             if attempt == Attempt::First && CrashGuard::has_crashed(understanding::STAGE).await {
-                return Err(word("models.crashed"));
+                return Err(word(if browser::is_kiosk() { "models.crashed_kiosk" } else { "models.crashed" }));
             }
-            let manifest = match manifest {
+            let manifest = match known.clone() {
                 Some(manifest) => manifest,
                 None => {
-                    let (code, manifest) =
-                        futures::future::join(later_code::load(), understanding::prepare(&library.catalogue)).await;
+                    let (code, manifest) = join(later_code::load(), understanding::fetch_manifest()).await;
                     Rc::new(code.and(manifest)?)
                 }
             };
-            let on_progress = |share| link.emit(Msg::Typing(Typing::Loading(share)));
-            understanding::load(manifest, attempt == Attempt::Retry, on_progress).await
+            later_code::run(async {
+                let on_share = link.reform(|share| Msg::Typing(Typing::Loading(share)));
+                let meter = Rc::new(Meter::until_typing_works(&manifest, move |share| on_share.emit(share)));
+                if known.is_none() {
+                    understanding::import_embeddings(&library.catalogue, &manifest, meter.clone()).await?;
+                }
+                let on_encoder = |encoder: Rc<Worker>| {
+                    // Weak, so that a load that has failed meanwhile leaves no worker behind.
+                    let encoder = Rc::downgrade(&encoder);
+                    spawn_local(async move {
+                        yew::platform::time::sleep(WAIT_FOR_READER).await;
+                        link.emit(Msg::EncoderLoaded(encoder));
+                    });
+                };
+                understanding::load(manifest, attempt == Attempt::Retry, &meter, on_encoder)
+                    .await
+                    .map_err(|error| error.0)
+            })
+            .await
         };
         self.send_future(async { Msg::Typing(load.await.map(Rc::new).map_or_else(Typing::Failed, Typing::Ready)) });
     }
@@ -75,36 +100,33 @@ impl Chat {
                 self.loader.manifest = Some(understanding.manifest.clone());
                 if !std::mem::replace(&mut self.loader.has_raced, true) {
                     let understanding = understanding.clone();
-                    self.send_future(async move {
+                    self.send_future(later_code::run(async move {
                         Msg::Raced(understanding.faster_on_gpu().await.map_or(understanding, Rc::new))
-                    });
+                    }));
                 }
-                if !understanding.models.has_kept_models.get() {
+                if !(understanding.encoder.has_kept_models.get() && understanding.reader.has_kept_models.get()) {
                     self.notify(&word("page.storage_refuses"));
                 }
             }
         }
+        if !matches!(typing, Typing::Loading(_)) {
+            (self.reading, self.loader.encoder) = (None, None);
+        }
+        // The status line takes its room from the messages.
+        self.must_scroll |= matches!(typing, Typing::Failed(_));
         self.typing = typing;
-        self.read_next();
     }
 
     /// A reading that is under way ends on the worker where it began.
     pub(super) fn settle_on(&mut self, winner: Rc<Understanding>) {
-        let (larger_reader, gpt2) = (self.larger_reader.clone(), self.gpt2.clone());
-        let (manifest, device) = (winner.manifest.clone(), winner.device);
-        // One after the other, so that a slow line serves the more useful one first.
-        spawn_local(async move {
-            larger_reader.load(manifest.larger.clone().map(Request::LoadLarger).map(Rc::new), device).await;
-            gpt2.load(manifest.generator.clone().map(Request::LoadGenerator).map(Rc::new), device).await;
-        });
-        if matches!(self.typing, Typing::Ready(_)) && device == WEBGPU {
+        self.load_extras(&winner);
+        if matches!(self.typing, Typing::Ready(_)) && winner.device == WEBGPU {
             self.typing = Typing::Ready(winner);
         }
     }
 
     /// The waiting messages stay, and are read by the next worker.
     pub(super) fn recover(&mut self, cause: String) {
-        // Otherwise another reading met the same failure first.
         let Typing::Ready(understanding) = &self.typing else { return };
         if understanding.device == WEBGPU {
             self.notify(&word_with("models.gpu_failed", &cause));

@@ -23,6 +23,7 @@ pub fn about(visit: &Visit) -> Html {
     html! {
         <>
             <p>{word("about.kept")}</p>
+            <p class="not-kept">{word("about.not_kept")}</p>
             if visit.chat.conversation.is_read_by_models() {
                 <p>{word("models.local")}{" "}{device}</p>
                 <h3>{word("about.made_with")}</h3>

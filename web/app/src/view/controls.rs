@@ -4,7 +4,7 @@ use faultfinder::{Button, Chart};
 use yew::prelude::*;
 
 use super::{distinct, icon, picture};
-use crate::chat::{Chat, Msg, Press, Typing};
+use crate::chat::{Chat, Msg, OfferState, Press, Typing};
 use crate::words::{word, word_with};
 
 /// More charts than this are folded away under their categories.
@@ -35,8 +35,10 @@ pub fn options(chat: &Chat, at_the_end: Html) -> Html {
         chat.library.catalogue.charts().iter().find(named).and_then(Chart::category)
     };
     let is_folded = turn.chart.is_none() && turn.options.len() > MOST_SHOWN_AT_ONCE;
+    let way_back = chat.conversation.way_back();
+    let others = turn.options.iter().enumerate().filter(|&(index, _)| Some(index) != way_back);
     let group = |heading: Option<&str>| {
-        let members = turn.options.iter().enumerate().filter(|(_, option)| category(option) == heading);
+        let members = others.clone().filter(|(_, option)| category(option) == heading);
         let buttons = html! {
             <div class="options" role="group" aria-label={heading.map_or_else(|| word("page.answers"), str::to_owned)}>
                 if let Some(heading) = heading.filter(|_| !is_folded) {
@@ -73,7 +75,10 @@ pub fn options(chat: &Chat, at_the_end: Html) -> Html {
                     {at_the_end}
                 </div>
             } else {
-                {for distinct(turn.options.iter().map(category)).into_iter().map(group)}
+                {for distinct(others.clone().map(|(_, option)| category(option))).into_iter().map(group)}
+                if let Some(index) = way_back {
+                    <div class="options stay">{button(&word("button.stay"), Press::Option(index))}</div>
+                }
             }
             {questions(chat)}
         </div>
@@ -97,6 +102,35 @@ fn questions(chat: &Chat) -> Html {
     }
 }
 
+pub fn undo(chat: &Chat) -> Html {
+    html! {
+        if chat.restarted.is_some() {
+            <p class="aside undo">{word("page.restarted")}<button onclick={on_press(Press::Back, chat)}>{word("button.undo")}</button></p>
+        }
+    }
+}
+
+pub fn larger_reader(chat: &Chat) -> Html {
+    let Some(offer) = chat.offer.as_ref().filter(|_| chat.conversation.is_read_by_models()) else {
+        return Html::default();
+    };
+    html! {
+        <p class="aside larger-reader">
+            if let OfferState::Loading(share) = offer.state {
+                {word("models.fetching")}{progress(share)}
+            } else {
+                {word(if offer.state == OfferState::Failed { "models.not_fetched" } else { "models.offer" })}
+                <button onclick={chat.link.reform(|_| Msg::TakeOffer)}>{word_with("models.fetch", &offer.megabytes().to_string())}</button>
+            }
+        </p>
+    }
+}
+
+/// Without a value, the bar moves by itself.
+fn progress(share: f32) -> Html {
+    html! { <progress aria-live="off" aria-label={word("models.progress")} value={(share > 0.0 && share < 1.0).then(|| share.to_string())} /> }
+}
+
 pub fn notices(chat: &Chat) -> Html {
     let shown: Vec<_> = chat.notices.iter().filter(|(_, is_dismissed)| !is_dismissed).collect();
     html! {
@@ -116,7 +150,7 @@ pub fn status(chat: &Chat) -> Html {
         Typing::Loading(share) => html! {
             <>
                 <span>{word("models.loading")}</span>
-                <progress aria-live="off" aria-label={word("models.progress")} value={(*share < 1.0).then(|| share.to_string())} />
+                {progress(*share)}
             </>
         },
         Typing::Failed(cause) => html! {
@@ -150,7 +184,7 @@ pub fn composer(chat: &Chat) -> Html {
     // Some browsers check spelling on a server, so that is off.
     html! {
         <div class="composer">
-            <input type="text" ref={&chat.text_box} aria-label={word("typing.label")} {placeholder} {onkeydown} autocomplete="off" spellcheck="false" enterkeyhint="send" dir="auto" />
+            <input type="text" ref={&chat.text_box} aria-label={word("typing.label")} {placeholder} {onkeydown} oninput={chat.link.reform(|_| Msg::Drafted)} autocomplete="off" spellcheck="false" enterkeyhint="send" dir="auto" />
             <button onclick={chat.link.reform(|_| Msg::Send)} aria-label={word("button.send")}>{icon("", "M12 19V5m-6 6 6-6 6 6")}</button>
         </div>
     }

@@ -14,9 +14,7 @@ use crate::{
 
 pub fn page(app: &App) -> Html {
     let (tools, content) = match &app.stage {
-        Stage::Loading => {
-            (Html::default(), html! { <p class="splash" role="status">{browser::root_data("words-loading")}</p> })
-        }
+        Stage::Loading => (Html::default(), loading()),
         Stage::Broken(cause) => (Html::default(), broken(cause, app.settings.kiosk)),
         Stage::Open(visit) if visit.shows_start_screen() => (Html::default(), start_screen(visit)),
         Stage::Open(visit) => {
@@ -43,6 +41,11 @@ pub fn page(app: &App) -> Html {
     }
 }
 
+fn loading() -> Html {
+    let words = browser::root_data("words-loading");
+    html! { <div class="splash"><p role="status">{words.clone()}<progress aria-label={words} /></p></div> }
+}
+
 fn broken(cause: &str, is_kiosk: bool) -> Html {
     // In a frame or on a kiosk, the chart was the vendor's choice.
     let may_see_all = site::parameter("chart").is_some() && !is_kiosk && browser::parent().is_none();
@@ -50,7 +53,7 @@ fn broken(cause: &str, is_kiosk: bool) -> Html {
         <div class="splash" role="alert">
             <h2>{word("page.broken")}</h2>
             <p>{cause}</p>
-            <p><a href="">{word("button.try_again")}</a></p>
+            <p><a class="retry" href="">{word("button.try_again")}</a></p>
             if may_see_all {
                 <p><a href={site::address_without_chart()}>{word("page.all_guides")}</a></p>
             }
@@ -65,6 +68,7 @@ fn start_screen(visit: &Visit) -> Html {
             <p>{word("kiosk.invitation")}</p>
             {button(visit, "kiosk.start", || Msg::Start)}
             <p class="hint">{word("kiosk.erased")}</p>
+            <p class="hint not-kept">{word("about.not_kept")}</p>
             {languages(visit)}
         </div>
     }
@@ -130,7 +134,12 @@ fn dialog(visit: &Visit) -> Html {
         Panel::StillThere { seconds_left } => (
             "kiosk.still_there",
             "kiosk.still_here",
-            html! { <p id="warned">{word_with("kiosk.countdown", &seconds_left.to_string())}</p> },
+            html! {
+                <>
+                    <p id="warned">{word_with("kiosk.countdown", &seconds_left.to_string())}</p>
+                    <div class="options">{button(visit, "button.start_over", || Msg::Finish)}</div>
+                </>
+            },
         ),
     });
     let is_warning = matches!(visit.panel, Some(Panel::StillThere { .. }));

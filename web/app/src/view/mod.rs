@@ -18,6 +18,7 @@ use faultfinder::{
 };
 use yew::prelude::*;
 
+use crate::browser;
 use crate::chat::{Chat, Msg, Press};
 use crate::words::{word, word_with};
 pub(crate) use frame::page;
@@ -42,7 +43,7 @@ pub fn tools(chat: &Chat, more: Html) -> Html {
     let press = |press| chat.link.reform(move |_| Msg::Press(press));
     html! {
         <nav aria-label={word("page.conversation")}>
-            <button disabled={chat.is_untouched()} onclick={press(Press::Back)}>{icon("", "M9 5 4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3")}{word("button.back")}</button>
+            <button disabled={chat.is_untouched() && chat.restarted.is_none()} onclick={press(Press::Back)}>{icon("", "M9 5 4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3")}{word("button.back")}</button>
             <button disabled={chat.is_fresh()} onclick={press(Press::Restart)}>{icon("", "M4 4v5h5M4.6 9A8 8 0 1 1 4 13")}{word("button.restart")}</button>
             {more}
             <button class="path-toggle" aria-controls="path" aria-expanded={chat.path_open.to_string()} onclick={chat.link.reform(|_| Msg::TogglePath)}>
@@ -52,21 +53,49 @@ pub fn tools(chat: &Chat, more: Html) -> Html {
     }
 }
 
+/// In a window that is lower, the small print scrolls with the messages and leaves them its room.
+const ROOMY_HEIGHT: f64 = 600.0;
+
 pub fn conversation(chat: &Chat, extras: Extras) -> Html {
+    let privacy = extras.privacy.unwrap_or_else(|| word("page.stays_here").into());
+    let small_print = html! { <p class="small-print">{small_print(chat)}{" "}{privacy}</p> };
+    let (mut in_dock, mut in_scroller) = ([Some(controls::status(chat)), Some(small_print)], [None, None]);
+    if browser::window_height() < ROOMY_HEIGHT {
+        // On a chart that no model reads, the status is a standing hint.
+        in_scroller = [in_dock[0].take_if(|_| !chat.conversation.is_read_by_models()), in_dock[1].take()];
+    }
+    let [status, small_print] = in_dock;
     html! {
         <section class="chat" aria-label={word("page.conversation")}>
             {danger::banner(chat)}
             <div class="scroller" ref={&chat.scroller} tabindex="0" role="group" aria-label={word("page.messages")}>
+                {controls::undo(chat)}
+                {covered_problem(chat)}
                 {transcript::transcript(chat)}
                 {controls::options(chat, extras.at_the_end)}
+                {controls::larger_reader(chat)}
+                {for in_scroller.into_iter().flatten()}
             </div>
             <div class="dock">
                 {controls::notices(chat)}
-                {controls::status(chat)}
+                {status}
                 {controls::composer(chat)}
-                <p class="small-print">{small_print(chat)}{" "}{extras.privacy.unwrap_or_else(|| word("page.stays_here").into())}</p>
+                {small_print}
             </div>
         </section>
+    }
+}
+
+/// A conversation that begins in a chart has no remark that names it.
+fn covered_problem(chat: &Chat) -> Html {
+    let first = chat.conversation.transcript().next().and_then(|opening| opening.turn.chart.as_deref());
+    let chart = chat.library.catalogue.charts().iter().find(|chart| Some(chart.name()) == first);
+    // Without a title, a chart's name may be that of its file.
+    let problem = chart.map(|chart| chart.about.title.as_ref().unwrap_or(&chart.about.description));
+    html! {
+        if let Some(problem) = problem {
+            <p class="covers">{word_with("page.covers", problem)}</p>
+        }
     }
 }
 

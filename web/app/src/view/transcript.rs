@@ -10,7 +10,7 @@ use faultfinder::{
 use yew::prelude::*;
 
 use super::{answers, body, danger, link, why::why};
-use crate::chat::{Chat, Typing};
+use crate::chat::Chat;
 use crate::words::word;
 
 /// A bubble shows this much of a message that was too long to be read.
@@ -24,7 +24,7 @@ pub fn transcript(chat: &Chat) -> Html {
         html! {
             <div class="exchange" key={index} ref={node_ref}>
                 {said(entry.said.as_deref().unwrap_or_default())}
-                if let Some(label) = &entry.read_as {
+                if let Some(label) = chat.conversation.unspoken_reading(index) {
                     <p class="read-as">{word("page.understood")}<strong>{label}</strong></p>
                 }
                 {reply(&entry.turn, index.checked_sub(1).map(|before| &entries[before].turn), chat)}
@@ -48,9 +48,9 @@ pub fn transcript(chat: &Chat) -> Html {
             if chat.awaited.is_some() {
                 <p class="thinking" role="status">{word("page.opening")}</p>
             } else if !chat.waiting.is_empty() {
-                <p class="thinking">
-                    {word(if matches!(chat.typing, Typing::Ready(_)) { "models.reading" } else { "models.waiting" })}
-                </p>
+                <p class="thinking">{word(if chat.is_reading() { "models.reading" } else { "models.waiting" })}</p>
+            } else if !chat.unchecked.is_empty() && !chat.is_reading() {
+                <p class="thinking unchecked">{word("models.unchecked")}</p>
             }
         </>
     }

@@ -42,9 +42,9 @@ pub async fn download(
         let manifest: Manifest = fetch_json(MANIFEST_FILE).await?;
         let embeddings = match models {
             Some(ready) => {
-                catalogue.export_embeddings(&manifest.encoder.sha256, &Readers::without_larger(&ready.models)).await
+                catalogue.export_embeddings(&manifest.encoder.base, &Readers::encoder_only(ready.encoder.clone())).await
             }
-            None => Ok(catalogue.embeddings.export(&manifest.encoder.sha256)),
+            None => Ok(catalogue.embeddings.export(&manifest.encoder.base)),
         };
         content.add_manifest(manifest, embeddings.map_err(|error| error.to_string())?);
     }

@@ -173,7 +173,7 @@ impl Studio {
             self.is_comparing = true;
             let (understanding, imported) = (understanding.clone(), self.reading.imported().clone());
             context.link().send_future(async move {
-                let findings = imported.alike_options(&Readers::without_larger(&understanding.models)).await;
+                let findings = imported.alike_options(&Readers::encoder_only(understanding.encoder.clone())).await;
                 Msg::Compared(imported, findings)
             });
         }
