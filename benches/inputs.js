@@ -31,14 +31,18 @@ export const SCORING = {
     const { text, ids } = phrase(model, tokens - 2);
     return { ours: { Embed: [text] }, peer: { Score: [model.start, ...ids, model.separator] } };
   },
-  nli(model, tokens) {
-    const [premise, hypothesis] = [phrase(model, tokens / 2 - 1), phrase(model, tokens / 2 - 2)];
-    return {
-      ours: { Entail: [{ premise: premise.text, hypothesis: hypothesis.text }] },
-      peer: { Score: [model.start, ...premise.ids, model.separator, ...hypothesis.ids, model.separator] },
-    };
-  },
+  nli: (model, tokens) => pair("Entail", model, tokens),
+  larger: (model, tokens) => pair("Reconsider", model, tokens),
 };
+
+/** @type {(request: string, model: Description, tokens: number) => {ours: object, peer: object}} */
+function pair(request, model, tokens) {
+  const [premise, hypothesis] = [phrase(model, tokens / 2 - 1), phrase(model, tokens / 2 - 2)];
+  return {
+    ours: { [request]: [{ premise: premise.text, hypothesis: hypothesis.text }] },
+    peer: { Score: [model.start, ...premise.ids, model.separator, ...hypothesis.ids, model.separator] },
+  };
+}
 
 /**
  * @param {Description} model

@@ -42,15 +42,17 @@ export async function loading(browser) {
   const forWording = last === "all" && (await visit("all"));
   const returns = [];
   while (returns.length < RETURNS) returns.push(await visit(last));
-  const memory = await peakMemory(browser, origin, last);
+  const memory = await peakMemory(browser, origin, "readers");
+  const memoryWithWording = last === "all" && (await peakMemory(browser, origin, last));
   close();
 
   return {
     buttons_gzip_kb: gzipped(first.received.filter(({ path }) => first.beforeButtons.includes(path))) / 1e3,
-    typing_gzip_mb: gzipped(first.received.filter(({ at }) => at <= first.typingDate)) / 1e6,
-    larger_reader_gzip_mb: gzipped(forLarger.received) / 1e6,
-    ...(forWording && { generator_gzip_mb: gzipped(forWording.received) / 1e6 }),
+    small_reader_mb: size(first.received) / 1e6,
+    larger_reader_mb: size(forLarger.received) / 1e6,
+    ...(forWording && { generator_mb: size(forWording.received) / 1e6 }),
     workers_memory_mb: memory / 1e6,
+    ...(memoryWithWording && { workers_memory_with_gpt2_mb: memoryWithWording / 1e6 }),
     second_visit_ms: median(returns.map(({ typingMs }) => typingMs)),
     second_visit_model_bytes: Math.max(...returns.map(({ received }) => modelBytes(received))),
   };
@@ -59,8 +61,11 @@ export async function loading(browser) {
 /** @param {Sent[]} received */
 function modelBytes(received) {
   const models = received.filter(({ path }) => path.startsWith(`/${MODELS_FOLDER}/`) && !path.endsWith(".json"));
-  return sum(models.map(({ bytes }) => bytes));
+  return size(models);
 }
+
+/** @param {Sent[]} received */
+const size = (received) => sum(received.map(({ bytes }) => bytes));
 
 /** @param {Sent[]} received */
 const gzipped = (received) => sum(received.map(({ file }) => gzipSync(readFileSync(file)).length));

@@ -10,12 +10,13 @@ import { loading } from "./loading.js";
 import { model } from "./models.js";
 import { scale } from "./scale.js";
 import { REPOSITORY, SITE, readManifest } from "./site.js";
+import { slow } from "./slow.js";
 import { turns } from "./turns.js";
 
 /** @import { Figures } from "./numbers.js" */
 
 /** @type {Record<string, (browser: import("playwright-core").BrowserContext, name: string) => Promise<Figures>>} */
-const PARTS = { encoder: model, nli: model, generator: model, turns, loading, scale };
+const PARTS = { encoder: model, nli: model, larger: model, generator: model, turns, loading, slow, scale };
 
 /** @param {string} cause */
 function refuse(cause) {
@@ -23,7 +24,7 @@ function refuse(cause) {
   process.exit(2);
 }
 
-const named = process.argv.slice(2).flatMap((name) => (name === "models" ? ["encoder", "nli", "generator"] : name));
+const named = process.argv.slice(2).flatMap((name) => (name === "models" ? ["encoder", "nli", "larger", "generator"] : name));
 const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown !== undefined) refuse(`there is no part "${unknown}", only models, ${Object.keys(PARTS).join(", ")}`);
 if (!existsSync(join(SITE, "index.html"))) refuse(`there is no site in ${SITE}: run make dist, or set SITE`);

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { SCORING, continuation } from "./inputs.js";
 import { count, median, sum } from "./numbers.js";
 import { serve } from "./server.js";
-import { MODELS_FOLDER, REPOSITORY, SITE, findCpuWorker, readManifest } from "./site.js";
+import { REPOSITORY, SITE, findCpuWorker, readManifest } from "./site.js";
 
 /** @import { BrowserContext, Page } from "playwright-core" */
 /** @import { Description } from "./inputs.js" */
@@ -18,13 +18,15 @@ const LENGTHS = [16, 32, 128];
 const HEADLINE_LENGTH = 32;
 const PROMPT_TOKENS = 32;
 const NEW_TOKENS = 32;
+/** @type {Record<string, string>} */
+const LOADS = { encoder: "LoadEncoder", nli: "LoadReader", larger: "LoadLarger" };
 const PEER = process.env.PEER ?? "";
 /** These give the page a finer clock. */
 const ISOLATED = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 
 /**
  * @param {BrowserContext} browser
- * @param {string} name "encoder", "nli" or "generator".
+ * @param {string} name "encoder", "nli", "larger" or "generator".
  * @returns {Promise<Figures>}
  */
 export async function model(browser, name) {
@@ -50,9 +52,7 @@ export async function model(browser, name) {
  * @param {string} name
  */
 async function scorer(page, description, name) {
-  const { encoder, nli } = readManifest();
-  const Load = { encoder: located(page, encoder), nli: located(page, nli) };
-  const ours = await start(page, findCpuWorker(), { Load });
+  const ours = await start(page, findCpuWorker(), { [LOADS[name]]: readManifest()[name] });
   const peer = await startPeer(page, name);
   // Both outputs have a length near 1, the verdict because it is a clear one.
   const { response } = await peer({ Score: description.known.ids });
@@ -86,7 +86,7 @@ async function generator(page, description) {
     const { response } = await ask({ Continue: { ids, tokens: output.length } });
     assert.deepEqual(response, output, `the ${name} disagrees with PyTorch's GPT-2`);
   }
-  const files = readManifest().generator?.map((file) => located(page, file));
+  const files = readManifest().generator;
   const ours = files && (await start(page, findCpuWorker(), { LoadGenerator: files }));
 
   const medians = await interleaved(2, Math.ceil(count("REPETITIONS", 30) / 3), () => {
@@ -122,9 +122,6 @@ async function interleaved(warmUps, repetitions, round) {
   }
   return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, median(all.slice(warmUps))]));
 }
-
-/** @type {(page: Page, file: {url: string}) => object} */
-const located = (page, file) => ({ ...file, url: new URL(`/${MODELS_FOLDER}/${file.url}`, page.url()).href });
 
 /** @type {(page: Page, name: string) => Promise<Ask>} */
 const startPeer = (page, name) => start(page, "/bench/peer-worker.js", { Load: `/peer/${name}.onnx` }, "module");

@@ -6,39 +6,42 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
-import { median } from "./numbers.js";
+import { median, sum } from "./numbers.js";
 import { REPOSITORY } from "./site.js";
 
 const PROGRAM = join(process.env.CARGO_TARGET_DIR ?? join(REPOSITORY, "target"), "release/faultfinder");
-const USUAL = { nodes: 60, charts: 10, turns: 10 };
+/** The chart in use is so long that each timed turn has as many unasked questions ahead to read a message against. */
+const USUAL = { nodes: 160, charts: 10, turns: 10 };
+const NODES_OF_OTHER_CHARTS = 60;
 const THINGS = ["pump", "belt", "fan", "valve", "filter", "hose", "motor"];
 const STATES = ["leaking", "loose", "noisy", "blocked", "hot"];
 const ANSWERS = ["I had a look and it is", "no, that one seems fine"];
-const TIMED_TURNS = 40;
+const ROUNDS = 20;
 
 /**
- * Both answers lead on, and the last question leads round again, so that a conversation can have any length.
+ * Both answers lead on. Questions are worded by their distance from the timed one, so that every size times the same.
  * @param {number} index
  * @param {number} count
+ * @param {number} timed
  */
-function chart(index, count) {
-  const questions = Array.from({ length: count - 1 }, (_, at) => ({
-    id: `${at}`,
-    kind: "question",
-    text: `Is the ${THINGS[at % THINGS.length]} of unit ${index}.${at} ${STATES[at % STATES.length]}?`,
-    yes: `${(at + 1) % (count - 1)}`,
-    no: `${(at + 2) % (count - 1)}`,
-  }));
-  const last = { id: `${count - 2}`, kind: "choice", text: "What next?", options: [{ label: "Yes", to: "0" }, { label: "No", to: "0" }, { label: "Give up", to: "end" }] };
-  const nodes = [...questions.slice(0, -1), last, { id: "end", kind: "outcome", text: "Have it repaired." }];
+function chart(index, count, timed) {
+  const questions = Array.from({ length: count - 1 }, (_, at) => {
+    const place = 1000 + at - timed;
+    const text = `Is the ${THINGS[place % THINGS.length]} of unit ${index}.${place} ${STATES[place % STATES.length]}?`;
+    return { id: `${at}`, kind: "question", text, yes: `${at + 1}`, no: `${Math.min(at + 2, count - 1)}` };
+  });
+  const nodes = [...questions, { id: `${count - 1}`, kind: "outcome", text: "Have it repaired." }];
   return { version: 1, name: `machine-${index}`, description: `Machine ${index} is broken.`, start: "0", nodes };
 }
 
-/** @param {typeof USUAL} size */
-async function measure({ nodes, charts, turns }) {
+/**
+ * Starts the program, and leads its conversation to the timed question.
+ * @param {typeof USUAL} size
+ */
+async function prepare({ nodes, charts, turns }) {
   const folder = mkdtempSync(join(tmpdir(), "faultfinder-"));
   const files = Array.from({ length: charts }, (_, index) => join(folder, `${index}.json`));
-  files.forEach((file, index) => writeFileSync(file, JSON.stringify(chart(index, index === 0 ? nodes : USUAL.nodes))));
+  files.forEach((file, index) => writeFileSync(file, JSON.stringify(chart(index, index === 0 ? nodes : NODES_OF_OTHER_CHARTS, turns - 1))));
   const program = spawn(PROGRAM, ["chat", "--json", "--wording", "first", ...files], { stdio: ["pipe", "pipe", "inherit"] });
   const replies = createInterface(program.stdout)[Symbol.asyncIterator]();
   /** @param {object} request */
@@ -53,23 +56,30 @@ async function measure({ nodes, charts, turns }) {
   const startMs = await timed({ op: "start", chart: "machine-0" });
   await timed({ op: "say", text: "it is broken" });
   for (let turn = 1; turn < turns; turn++) await timed({ op: "say", text: "yes" });
-  const times = [];
-  for (let turn = 0; turn < TIMED_TURNS; turn++) {
-    times.push(await timed({ op: "say", text: ANSWERS[turn % ANSWERS.length] }));
-    await timed({ op: "back" });
-  }
-  const kilobytes = Number(execFileSync("ps", ["-o", "rss=", "-p", `${program.pid}`]));
-  program.stdin.end();
   rmSync(folder, { recursive: true });
-  return { start_s: startMs / 1000, turn_ms: median(times), memory_mb: kilobytes / 1000 };
+  return { program, timed, startMs, times: ANSWERS.map(() => /** @type {number[]} */ ([])) };
 }
 
 /** @returns {Promise<import("./numbers.js").Figures>} */
 export async function scale() {
   const tenfold = Object.entries(USUAL).map(([name, count]) => [`${name}_x10`, { ...USUAL, [name]: 10 * count }]);
-  const figures = [];
-  for (const [name, size] of Object.entries({ usual: USUAL, ...Object.fromEntries(tenfold) })) {
-    figures.push(...Object.entries(await measure(size)).map(([figure, value]) => [`${name}_${figure}`, value]));
+  const runs = [];
+  for (const [name, size] of Object.entries({ usual: USUAL, ...Object.fromEntries(tenfold) })) runs.push({ name, ...(await prepare(size)) });
+  // The sizes take turns, so that a drifting machine favours none.
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const { timed, times } of runs) {
+      for (const [at, text] of ANSWERS.entries()) {
+        times[at].push(await timed({ op: "say", text }));
+        await timed({ op: "back" });
+      }
+    }
   }
+  const figures = runs.flatMap(({ name, program, startMs, times }) => {
+    const kilobytes = Number(execFileSync("ps", ["-o", "rss=", "-p", `${program.pid}`]));
+    program.stdin.end();
+    // One answer takes more passes than the other, so a median of both would jump between the two.
+    const turnMs = sum(times.map(median)) / times.length;
+    return [[`${name}_start_s`, startMs / 1000], [`${name}_turn_ms`, turnMs], [`${name}_memory_mb`, kilobytes / 1000]];
+  });
   return Object.fromEntries(figures);
 }

@@ -21,9 +21,8 @@ export const SELECTORS = {
 export const NAMES = { textBox: "Your message", restart: "Restart", yes: "Yes", no: "No", unsure: "Not sure", next: "Done" };
 
 /** @typedef {"small" | "readers" | "all"} Stage How many of the models load: up to the small reader, both readers, or GPT-2 too. */
-/** @typedef {{url: string, bytes: number, sha256: string}} ModelFile */
 
-/** @returns {{encoder: ModelFile, nli: ModelFile, generator?: ModelFile[]}} */
+/** @returns {Record<string, object | undefined>} By the models' names. */
 export const readManifest = () => JSON.parse(readFileSync(join(SITE, MODELS_FOLDER, "manifest.json"), "utf8"));
 
 /** Its address, in whichever folder the build put it. */

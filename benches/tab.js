@@ -7,6 +7,9 @@ import { NAMES, SELECTORS } from "./site.js";
 /** @typedef {Window & typeof globalThis & {probe: Required<import("./browser/probe.js").Probe>}} Probed */
 
 export class Tab {
+  /** How long the user waits between their last key and Enter. */
+  pauseMs = 0;
+
   /** @param {Page} page */
   constructor(page) {
     this.page = page;
@@ -36,7 +39,7 @@ export class Tab {
       const resources = performance.getEntriesByType("resource");
       const early = resources.filter(({ startTime, duration }) => startTime + duration <= buttonsAt);
       const beforeButtons = ["/index.html", ...early.map(({ name }) => new URL(name).pathname)];
-      return { beforeButtons, typingMs: typingAt, typingDate: performance.timeOrigin + typingAt };
+      return { beforeButtons, typingMs: typingAt };
     });
   }
 
@@ -44,6 +47,7 @@ export class Tab {
   async say(text) {
     const box = this.page.getByRole("textbox", { name: NAMES.textBox });
     await box.fill(text);
+    if (this.pauseMs) await this.page.waitForTimeout(this.pauseMs);
     await box.press("Enter");
     return this.page.evaluate(() => /** @type {Probed} */ (window).probe.turn);
   }

@@ -9,6 +9,8 @@ import { Tab } from "./tab.js";
 /** @import { BrowserContext } from "playwright-core" */
 /** @import { Figures } from "./numbers.js" */
 
+/** Between the last key and Enter, as when a user reads their message over. */
+const PAUSE_MS = 500;
 /** No persona says these, so they leave nothing useful in a cache. */
 const WARM_UP = ["Something has been wrong with it since last week.", "I had a look, and it seems to be that way."];
 
@@ -21,20 +23,23 @@ export async function turns(browser) {
   const small = await playAll(browser, server.origin, "small");
   const plain = await playAll(browser, server.origin, "readers");
   const worded = readManifest().generator && (await playAll(browser, server.origin, "all"));
+  const paused = await playAll(browser, server.origin, "readers", PAUSE_MS);
   server.close();
-  return { ...small, ...plain, ...worded };
+  return { ...small, ...plain, ...worded, ...paused };
 }
 
 /**
  * @param {BrowserContext} browser
  * @param {string} origin
  * @param {import("./site.js").Stage} stage
+ * @param {number} pauseMs Without one, nothing is read ahead.
  */
-async function playAll(browser, origin, stage) {
+async function playAll(browser, origin, stage, pauseMs = 0) {
   const conversations = [];
   for (const { chart, nodes, personas } of readPersonas()) {
     const tab = await Tab.open(browser, origin, { stage, chart });
     for (const text of WARM_UP) await tab.say(text);
+    tab.pauseMs = pauseMs;
     for (const persona of personas.slice(0, count("PERSONAS", Infinity))) {
       await tab.press(NAMES.restart);
       conversations.push(await play(tab, nodes, persona));
@@ -43,7 +48,7 @@ async function playAll(browser, origin, stage) {
   }
   const all = conversations.flatMap(({ turns }) => turns);
   const [whole, inWorkers] = [all.map(({ ms }) => ms), all.map(({ workerMs }) => workerMs)];
-  const name = { small: "small_turn", readers: "turn", all: "worded_turn" }[stage];
+  const name = pauseMs ? "turn_after_pause" : { small: "small_turn", readers: "turn", all: "worded_turn" }[stage];
   return {
     [`${name}_ms_p50`]: median(whole),
     [`${name}_ms_p95`]: quantile(whole, 0.95),

@@ -22,6 +22,7 @@ from words import token_ids
 SOURCES = {
     "encoder": ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
     "nli": ("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24"),
+    "larger": ("cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"),
     "generator": ("distilbert/distilgpt2", "2290a62682d06624634c1f46a6ad5be0f47f38aa"),
 }
 
@@ -48,11 +49,11 @@ def encoder(folder: Path) -> None:
     quantize(file, file, signed=False, per_channel=True)
 
 
-def nli(folder: Path) -> None:
-    model, tokenizer, ids = load("nli", AutoModelForSequenceClassification, "The lamp is off.", "The lamp is on.")
-    network, file = Nli(model), folder / "nli.onnx"
+def reader(folder: Path, name: str) -> None:
+    model, tokenizer, ids = load(name, AutoModelForSequenceClassification, "The lamp is off.", "The lamp is on.")
+    network, file = Nli(model), folder / f"{name}.onnx"
     inputs = {"ids": ids, "mask": torch.ones_like(ids)}
-    describe(folder / "nli.json", tokenizer, ids, network(**inputs))
+    describe(folder / f"{name}.json", tokenizer, ids, network(**inputs))
     # In self-attention this function changes nothing, yet it would leave a branch in every layer.
     modeling_deberta_v2.build_rpos = lambda _queries, _keys, positions, *_: positions
     export(network, inputs, file)
@@ -77,5 +78,7 @@ if __name__ == "__main__":
     logging.disable(logging.WARNING)
     destination = Path(sys.argv[1])
     destination.mkdir(exist_ok=True)
-    for write in (encoder, nli, generator):
-        write(destination)
+    encoder(destination)
+    reader(destination, "nli")
+    reader(destination, "larger")
+    generator(destination)
