@@ -57,7 +57,8 @@ def reader(folder: Path, name: str) -> None:
     # In self-attention this function changes nothing, yet it would leave a branch in every layer.
     modeling_deberta_v2.build_rpos = lambda _queries, _keys, positions, *_: positions
     export(network, inputs, file)
-    quantize(file, file, signed=True, per_channel=False)
+    # With one scale for each matrix, the larger model gets even a plain pair wrong.
+    quantize(file, file, signed=True, per_channel=name == "larger")
 
 
 def generator(folder: Path) -> None:
