@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Serves the page on that port, and builds it anew when a source changes. The worker for WebGPU takes as long to build
-# as all the rest, so it is added once the page answers.
+# as all the rest, so it is added once the page answers. A change to `index.html` needs a restart.
 set -euo pipefail
 
 readonly PORT=$1 PAGE=served.html
@@ -8,7 +8,7 @@ readonly PORT=$1 PAGE=served.html
 add_gpu_worker() {
   until (: <"/dev/tcp/127.0.0.1/$PORT") 2>/dev/null; do sleep 1; done
   echo "==> The page is at http://127.0.0.1:$PORT/. The worker for WebGPU is being built meanwhile." >&2
-  nice cargo build --quiet --locked --profile worker --target wasm32-unknown-unknown \
+  nice cargo build --quiet --locked --release --target wasm32-unknown-unknown \
     --manifest-path web/worker/Cargo.toml --bin worker-webgpu --features webgpu
   cp index.html $PAGE
 }

@@ -227,7 +227,10 @@ impl Store {
         let bytes = make()?;
         let actual = hash(&bytes);
         ensure!(actual == sha256, "{name} has the SHA-256 hash {actual}, but {sha256} is pinned; it was not kept");
-        write_whole(&path, &bytes)?;
+        // A folder that can only be read may still hold what this is made from.
+        if let Err(error) = write_whole(&path, &bytes) {
+            eprintln!("warning: {error:#}, so the next start is slow too");
+        }
         Ok(bytes)
     }
 }
@@ -296,6 +299,13 @@ mod tests {
                 assert_eq!(store.recall("file"), None);
             }
         }
+    }
+
+    #[test]
+    fn what_was_made_is_used_even_if_it_cannot_be_kept() {
+        let in_the_way = tempfile::NamedTempFile::new().unwrap();
+        let store = Store::new(Some(in_the_way.path().to_owned())).unwrap();
+        assert_eq!(store.kept("file", &hash(b"sound"), || Ok(b"sound".to_vec())).unwrap(), b"sound");
     }
 
     #[test]

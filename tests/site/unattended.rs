@@ -104,7 +104,11 @@ fn a_worker_that_dies_in_mid_message_loses_nothing_and_leaves_nothing() {
 
 #[test]
 fn a_page_whose_code_or_catalogue_did_not_load_tries_again_by_itself() {
-    for (file, instead) in [("faultfinder-app_bg.bin", Instead::Break), ("catalogue.json", Instead::Stall)] {
+    for (file, instead) in [
+        ("download.js", Instead::Status(503)),
+        ("faultfinder-app_bg.bin", Instead::Break),
+        ("catalogue.json", Instead::Stall),
+    ] {
         let server = Server::start();
         server.replace("faultfinder-sw.js", Instead::Status(503));
         server.replace(file, instead);

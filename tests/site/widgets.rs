@@ -74,3 +74,21 @@ fn escape_closes_a_bubble_at_once_and_reopening_tries_again_after_any_503() {
     shop.evaluate(reopen);
     assert_has(shop.widget().reply(), "smoke");
 }
+
+#[test]
+fn reopening_a_bubble_that_is_still_loading_keeps_what_was_done_in_it() {
+    let server = Server::with_bundled_charts();
+    server.replace("charts/built/", Instead::Stall);
+    let shop = shop_with(&server, &tag(""));
+    shop.evaluate(
+        "(window.heard = [], addEventListener('message', event => heard.push(event.data)), Faultfinder.widget.open())",
+    );
+    let widget = shop.widget();
+    shop.wait_until("heard.length");
+    widget.evaluate(
+        "[...document.querySelectorAll('.offer button')].find(each => each.textContent === 'Brakes').click()",
+    );
+    shop.evaluate("(Faultfinder.widget.close(), Faultfinder.widget.open())");
+    server.restore();
+    widget.wait_for_text("[role=log]", "What is wrong with the brakes?");
+}

@@ -67,18 +67,24 @@
       const bytes = await response.arrayBuffer();
       return [bytes, await unpack(bytes, part)];
     };
+    // Only the studio's code has no hash in its address.
+    const isUnchanging = /[0-9a-f]{12}/.test(new URL(part.url, location.href).pathname.split("/").slice(-2).join("/"));
     // A bad copy may be the browser's own, so there is a second try past its cache.
-    return attempt("force-cache").catch((error) => (error.message === STALLED ? Promise.reject(error) : attempt("reload")));
+    return attempt(isUnchanging ? "force-cache" : "no-cache").catch((error) => (error.message === STALLED ? Promise.reject(error) : attempt("reload")));
   };
 
   self.downloadPacked = async (part, onBytes) => (await fetchPart(part, onBytes))[1];
 
+  // Plain HTTP has no Cache API, and there the browser's ordinary cache serves.
+  const openShelf = async () => self.caches?.open(SHELF);
+
+  self.isKept = (address) => openShelf().then(async (shelf) => Boolean(await shelf?.match(address))).catch(() => false);
+
   self.downloadAndKeep = async (part, onBytes, onNotKept) => {
-    // Plain HTTP has no Cache API, and there the browser's ordinary cache serves.
-    const openShelf = async () => self.caches?.open(SHELF);
     try {
       const kept = await (await (await openShelf())?.match(part.url))?.arrayBuffer();
-      const unpacked = kept && (await unpack(kept, part));
+      // Its hash was checked when it was put there.
+      const unpacked = kept && (await unpack(kept, { url: part.url }));
       if (unpacked) {
         onBytes(kept.byteLength);
         return unpacked;

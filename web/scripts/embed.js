@@ -6,8 +6,6 @@
   const INLINE_HEIGHT = 600;
   const PATIENCE_MS = 60000;
   const SANDBOX = "allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox allow-downloads allow-modals";
-  /** Each tag runs this script anew, so the count of widgets is kept on the window. */
-  const COUNT = Symbol.for(`Faultfinder widgets of ${site}`);
 
   /**
    * Styles are set through the CSSOM, which a strict content security policy allows.
@@ -52,8 +50,10 @@
   /** @param {Omit<Faultfinder.Options, "mode">} options */
   const addressFor = ({ fields, theme = {}, ...options }) => {
     // Widgets are made in the same order on each load, so each finds its own conversation again.
-    const earlier = Reflect.get(window, COUNT) ?? 0;
-    Reflect.set(window, COUNT, earlier + 1);
+    // Each tag runs this script anew, so those that would share one are counted on the window.
+    const count = Symbol.for(`Faultfinder ${site} ${options.chart} ${options.lang}`);
+    const earlier = Reflect.get(window, count) ?? 0;
+    Reflect.set(window, count, earlier + 1);
     const parameters = {
       instance: earlier ? earlier + 1 : undefined,
       ...options,
@@ -86,7 +86,7 @@
     const events = new EventTarget();
     /** @type {[string, string?][] | null} Commands that wait for `ready`. */
     let queue = [];
-    let [isOpen, isTried, hasAnswered] = [false, false, false];
+    let [isOpen, isTried, hasAnswered, hasFailed] = [false, false, false, false];
     /** @type {(type: string, detail: object) => void} */
     const emit = (type, detail) => events.dispatchEvent(new CustomEvent(type, { detail }));
     /** @type {(type: string, value?: string) => void} */
@@ -94,8 +94,8 @@
       queue ? queue.push([type, value]) : frame.contentWindow?.postMessage({ faultfinder: 1, type, value }, site.origin);
 
     const load = () => {
-      if (isTried || !queue) return;
-      isTried = true;
+      if (isTried || (hasAnswered && !hasFailed)) return;
+      [isTried, hasFailed] = [true, false];
       frame.src = address;
       panel.append(frame);
       setTimeout(() => hasAnswered || emit("error", { code: "load-failed", message: `No answer from ${site}` }), PATIENCE_MS);
@@ -108,7 +108,7 @@
       launcher.textContent = open ? closing : label;
       launcher.setAttribute("aria-expanded", `${open}`);
       if (open) load();
-      // A frame that never got ready has another try at the next opening.
+      // A frame that failed, or never answered, has another try at the next opening.
       isTried = open;
     };
 
@@ -116,6 +116,7 @@
       if (!source || source !== frame.contentWindow || origin !== site.origin || data?.faultfinder !== 1) return;
       const { type, detail } = data;
       hasAnswered = true;
+      if (type === "ready" || detail.code === "load-failed") hasFailed = type === "error";
       if (type === "ready") {
         const waiting = queue;
         queue = null;

@@ -16,6 +16,7 @@ type OnBytes = (count: number) => void;
 /** From `download.js`. An error's message is for the user, and names no file. */
 declare var downloadFile: (address: string, cache: RequestCache, onBytes?: OnBytes) => Promise<Response>;
 declare var downloadPacked: (part: Part, onBytes?: OnBytes) => Promise<Uint8Array<ArrayBuffer>>;
+declare var isKept: (address: string) => Promise<boolean>;
 /** For a part of a model, which the next visit then needn't fetch. */
 declare var downloadAndKeep: (part: Part, onBytes: OnBytes, onNotKept: () => void) => Promise<Uint8Array<ArrayBuffer>>;
 

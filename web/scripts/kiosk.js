@@ -7,7 +7,7 @@ const RETRY_MS = 10 * 1000;
 const LOOK_FOR_UPDATE_MS = 60 * 1000;
 
 /** A reload without an answer from the server would leave the browser's own error page, where no script runs. */
-const fetchSettings = async () => (await downloadFile("settings.json", "no-cache")).json();
+const fetchSettings = async () => (await fetch("settings.json", { cache: "no-cache", mode: "same-origin", signal: AbortSignal.timeout(RETRY_MS) })).json();
 
 async function reloadIfBroken() {
   if (root.dataset.state !== "error") return;

@@ -117,8 +117,10 @@ async function install(site) {
     await Promise.allSettled((await earlierExtras(site)).map((path) => stock(site, cache, path)));
     // A device that never took the models of a stage isn't made to now.
     const kept = (await models.keys()).map((request) => pathOf(request.url)).filter((path) => path.startsWith("models/"));
+    // Earlier releases, whose files had another ending, gave the later stages to every phone too.
+    const taken = kept.filter((path) => MODEL.test(path) || !stageOf(path));
     for (const path of Object.keys(site.models)) {
-      if (kept.some((old) => stageOf(old) === stageOf(path))) await stock(site, models, path);
+      if (taken.some((old) => stageOf(old) === stageOf(path))) await stock(site, models, path);
     }
   }
   await cache.put(addressOf(LISTING), new Response(JSON.stringify(site)));
@@ -151,6 +153,9 @@ async function fetchNewRelease() {
   return site;
 }
 
+/** @type {Promise<Release | undefined> | undefined} Visits share one fetch of a new release, and the wait for it. */
+let awaitedRelease;
+
 /**
  * The release to serve. "away" also covers a server with another release that can't be had whole.
  * @typedef {{site: Release, server: "in step" | "away" | "no site"}} Choice
@@ -169,9 +174,12 @@ async function chooseRelease(event) {
     const { release } = await response.json();
     let site = kept.find((each) => each.release === release);
     if (!site) {
-      const fetched = fetchNewRelease();
-      event.waitUntil(fetched.catch(() => {}));
-      site = await Promise.race([fetched, new Promise((resolve) => setTimeout(resolve, UPDATE_PATIENCE_MS, undefined))]);
+      if (!awaitedRelease) {
+        const fetched = fetchNewRelease().finally(() => (awaitedRelease = undefined));
+        event.waitUntil(fetched.catch(() => {}));
+        awaitedRelease = Promise.race([fetched, new Promise((resolve) => setTimeout(resolve, UPDATE_PATIENCE_MS, undefined))]);
+      }
+      site = await awaitedRelease;
     }
     if (site && site.release === release) return { site, server: "in step" };
   } catch {
@@ -180,8 +188,16 @@ async function chooseRelease(event) {
   return { site: newest, server: "away" };
 }
 
-/** @type {Promise<Choice> | undefined} Each visit makes its own. */
-let choice;
+/** @type {Map<string, Promise<Choice>>} By client. Each visit makes its own, and keeps to it. */
+const choices = new Map();
+
+/** @param {FetchEvent} event */
+function choiceFor(event) {
+  const client = event.resultingClientId || event.clientId;
+  const choice = choices.get(client) ?? chooseRelease(event);
+  if (client) choices.set(client, choice);
+  return choice;
+}
 
 /**
  * Files without a hash come from the server while it has that release, so that a vendor's own edits arrive.
@@ -192,7 +208,7 @@ async function serve(event, path) {
   const { request } = event;
   if (UNCHANGING.test(path)) return (await caches.match(addressOf(path), { ignoreVary: true })) ?? fetch(request);
   /** @type {Choice} */
-  const { site, server } = SITE.followsSaves ? { site: SITE, server: "away" } : await (choice ??= chooseRelease(event));
+  const { site, server } = SITE.followsSaves ? { site: SITE, server: "away" } : await choiceFor(event);
   const cache = await cacheOf(site);
   const kept = await cache.match(addressOf(path), { ignoreVary: true });
   if (!kept) return fetch(request);
@@ -227,9 +243,10 @@ async function serveIfOurs(event, path) {
 /**
  * A chart that isn't listed, say, or the worker for WebGPU.
  * @param {string} path
+ * @param {string} client
  */
-async function keep(path) {
-  const site = (await choice)?.site ?? SITE;
+async function keep(path, client) {
+  const site = (await choices.get(client))?.site ?? SITE;
   await stock(site, await cacheOf(site), path);
 }
 
@@ -242,10 +259,7 @@ worker.addEventListener("fetch", (event) => {
   if (method !== "GET" || new URL(url).origin !== location.origin || MODEL.test(path)) return;
   // A video comes in ranges, which the cache can't give.
   if (destination === "video" || path === REVISION) return;
-  if (mode === "navigate") {
-    if (path !== INDEX) return;
-    choice = undefined;
-  }
+  if (mode === "navigate" && path !== INDEX) return;
   event.respondWith(serveIfOurs(event, path));
 });
 
@@ -253,5 +267,6 @@ worker.addEventListener("message", (event) => {
   /** @type {{keep?: string, takeOver?: boolean}} */
   const { keep: address, takeOver } = event.data ?? {};
   if (takeOver) event.waitUntil(worker.skipWaiting());
-  if (address?.startsWith(`${location.origin}/`)) event.waitUntil(keep(pathOf(address)).catch(() => {}));
+  const { id } = /** @type {Client} */ (event.source);
+  if (address?.startsWith(`${location.origin}/`)) event.waitUntil(keep(pathOf(address), id).catch(() => {}));
 });

@@ -62,6 +62,11 @@ impl ExtraModel {
         set_root_data(self.stage, Some(if self.is_ready() { "ready" } else { "off" }));
     }
 
+    /// For a load that the user asks for.
+    pub fn forget_crash(&self) {
+        drop(CrashGuard::raise(self.stage));
+    }
+
     pub fn is_ready(&self) -> bool {
         self.loaded.borrow().is_some()
     }

@@ -59,7 +59,7 @@ async fn fetch_file(address: String, base: String, form: Form) -> Result<Vec<Fet
     let address = resolve(&address, &base)?;
     let text = if form == Form::CompressedPack {
         let bytes = fetch_packed(&Part { url: address.clone(), ..Part::default() }, drop).await;
-        String::from_utf8_lossy(&bytes.map_err(|cause| format!("{address} didn't load: {cause}"))?).into_owned()
+        String::from_utf8_lossy(&bytes?).into_owned()
     } else {
         fetch_text(&address).await?
     };

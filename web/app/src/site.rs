@@ -15,6 +15,8 @@ use crate::browser::set_root_data;
 extern "C" {
     #[wasm_bindgen(catch, js_name = downloadFile)]
     async fn download_file(address: &str, cache: RequestCache) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = isKept)]
+    pub async fn is_kept(address: &str) -> JsValue;
     #[wasm_bindgen(catch, js_name = downloadPacked)]
     async fn download_packed(part: JsValue, on_bytes: &Closure<dyn Fn(usize)>) -> Result<JsValue, JsValue>;
 }

@@ -3,8 +3,11 @@
 use std::{cell::Cell, rc::Rc};
 
 use faultfinder::{Catalogue, ModelError, Pair};
-use faultfinder_wire::{MANIFEST_FILE, Manifest, Part, Request};
-use futures::{channel::oneshot, future::join};
+use faultfinder_wire::{MANIFEST_FILE, Manifest, Model, Part, Request};
+use futures::{
+    channel::oneshot,
+    future::{join, try_join},
+};
 use js_sys::{Date, Function, Promise, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -64,18 +67,21 @@ impl Meter {
 }
 
 /// The reader's download begins when the encoder's has ended, so that a slow line serves the first message first.
+/// If the reader is kept from an earlier visit, all load at once. `before` is what else the first message needs.
 /// `avoid_gpu` is for a second try, since the GPU may be why the first failed.
 pub async fn load(
     manifest: Rc<Manifest>,
     avoid_gpu: bool,
     meter: &Meter,
+    before: impl Future<Output = Result<(), String>>,
     on_encoder: impl FnOnce(Rc<Worker>),
 ) -> Result<Understanding, ModelError> {
     let (_guard, (sender, encoder_arrived)) = (CrashGuard::raise(STAGE), oneshot::channel());
     let encoder = async {
         let (sender, missing) = (Cell::new(Some(sender)), Cell::new(manifest.encoder.download_bytes()));
         let announce = || drop(sender.take().map(|sender| sender.send(())));
-        let worker = Rc::new(start_worker(CPU, |count| meter.add(count)).await?);
+        let (prepared, worker) = join(before, start_worker(CPU, |count| meter.add(count))).await;
+        let worker = Rc::new(prepared.map_err(ModelError).and(worker)?);
         let on_bytes = |count| {
             meter.add(count);
             missing.set(missing.get().saturating_sub(count));
@@ -89,12 +95,25 @@ pub async fn load(
         Ok::<_, ModelError>(worker)
     };
     let reader = async {
-        encoder_arrived.await.map_err(|_| ModelError("the encoder didn't load".into()))?;
+        if !is_kept(&manifest.nli).await {
+            encoder_arrived.await.map_err(|_| ModelError("the encoder didn't load".into()))?;
+        }
         load_reader(&manifest, avoid_gpu, meter).await
     };
-    let (encoder, reader) = join(encoder, reader).await;
-    let (encoder, (reader, device, remark)) = (encoder?, reader?);
+    let (encoder, (reader, device, remark)) = try_join(encoder, reader).await?;
     Ok(Understanding { encoder, reader, device, remark, manifest })
+}
+
+/// Its parts come in order, so the last one tells.
+async fn is_kept(model: &Model) -> bool {
+    match model.files.iter().flat_map(|file| &file.parts).last().map(address_of) {
+        Some(Ok(address)) => site::is_kept(&address).await.is_truthy(),
+        _ => false,
+    }
+}
+
+fn address_of(part: &Part) -> Result<String, String> {
+    site::resolve(&part.url, &site::resolve(MANIFEST_FILE, &site::page_address())?)
 }
 
 /// On the CPU, unless `?device=` asks for the GPU. Returns the device too, and why it isn't the one that was asked for.
@@ -161,7 +180,7 @@ impl Understanding {
 
 /// Takes in the embeddings that were computed ahead.
 pub async fn import_embeddings(catalogue: &Catalogue, manifest: &Manifest, meter: Rc<Meter>) -> Result<(), String> {
-    let url = site::resolve(&manifest.embeddings.url, &site::resolve(MANIFEST_FILE, &site::page_address())?)?;
+    let url = address_of(&manifest.embeddings)?;
     let file = site::fetch_packed(&Part { url, ..manifest.embeddings.clone() }, move |count| meter.add(count)).await?;
     catalogue.import_embeddings(&manifest.encoder.base, &file).map_err(|error| error.0)
 }

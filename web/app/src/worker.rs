@@ -21,6 +21,8 @@ use crate::browser;
 
 /// How long a worker may be silent while it loads. It notices a stalled download itself, and much sooner.
 const LOADING_SECONDS: u32 = 120;
+/// The same until its first word, while the browser fetches its scripts.
+const STARTING_SECONDS: u32 = 19;
 /// The same for any other request, before the allowance for each of its inputs.
 const WORKING_SECONDS: u32 = 15;
 const STOPPED: &str = "the worker stopped";
@@ -54,8 +56,9 @@ impl Worker {
 
         let (responses, failure, has_kept_models) = (Mutex::new(responses), OnceCell::new(), Cell::new(true));
         let mut worker = Self { worker, responses, failure, slowness, has_kept_models, _listener: listener };
+        let mut seconds = STARTING_SECONDS;
         loop {
-            match within(LOADING_SECONDS, worker.responses.get_mut().next()).await {
+            match within(std::mem::replace(&mut seconds, LOADING_SECONDS), worker.responses.get_mut().next()).await {
                 Some(Response::Listening) => return Ok(worker),
                 Some(Response::Progress(count)) => on_bytes(count),
                 Some(Response::Failed(cause)) if cause != STOPPED => return Err(ModelError(cause)),

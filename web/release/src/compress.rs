@@ -19,16 +19,18 @@ pub fn compressed(bytes: &[u8]) -> Vec<u8> {
     compress_to_vec_zlib(bytes, BEST)
 }
 
-/// Weights repeat only by chance, and a short match takes more bits than its bytes would.
+/// Weights repeat only by chance, and a short match takes more bits than its bytes would. A tokenizer has long ones.
 pub fn compressed_weights(bytes: &[u8]) -> Vec<u8> {
     const ZLIB_WINDOW_BITS: i32 = 15;
-    let flags = create_comp_flags_from_zip_params(6, ZLIB_WINDOW_BITS, CompressionStrategy::Filtered as i32);
-    let mut output = Vec::new();
-    compress_to_output(&mut CompressorOxide::new(flags), bytes, TDEFLFlush::Finish, |piece| {
-        output.extend(piece);
-        true
+    let [with_matches, without] = [CompressionStrategy::Filtered, CompressionStrategy::HuffmanOnly].map(|strategy| {
+        let (flags, mut output) = (create_comp_flags_from_zip_params(6, ZLIB_WINDOW_BITS, strategy as i32), Vec::new());
+        compress_to_output(&mut CompressorOxide::new(flags), bytes, TDEFLFlush::Finish, |piece| {
+            output.extend(piece);
+            true
+        });
+        output
     });
-    output
+    std::cmp::min_by_key(with_matches, without, Vec::len)
 }
 
 /// Adds compressed bytes beside the manifest. The hash in their name lets a browser keep them for good.

@@ -52,6 +52,7 @@ impl Chat {
         let Some(offer) = &mut self.offer else { return };
         offer.state = OfferState::Loading(0.0);
         thrift::note_offer_taken();
+        self.larger_reader.forget_crash();
         let (model, device) = (offer.model.clone(), offer.device);
         let (reader, link) = (self.larger_reader.clone(), self.link.clone());
         self.send_future(later_code::run(async move {

@@ -72,9 +72,12 @@ impl Chat {
             later_code::run(async {
                 let on_share = link.reform(|share| Msg::Typing(Typing::Loading(share)));
                 let meter = Rc::new(Meter::until_typing_works(&manifest, move |share| on_share.emit(share)));
-                if known.is_none() {
-                    understanding::import_embeddings(&library.catalogue, &manifest, meter.clone()).await?;
-                }
+                let embeddings = async {
+                    match known {
+                        Some(_) => Ok(()),
+                        None => understanding::import_embeddings(&library.catalogue, &manifest, meter.clone()).await,
+                    }
+                };
                 let on_encoder = |encoder: Rc<Worker>| {
                     // Weak, so that a load that has failed meanwhile leaves no worker behind.
                     let encoder = Rc::downgrade(&encoder);
@@ -83,7 +86,7 @@ impl Chat {
                         link.emit(Msg::EncoderLoaded(encoder));
                     });
                 };
-                understanding::load(manifest, attempt == Attempt::Retry, &meter, on_encoder)
+                understanding::load(manifest.clone(), attempt == Attempt::Retry, &meter, embeddings, on_encoder)
                     .await
                     .map_err(|error| error.0)
             })
