@@ -41,8 +41,8 @@ export async function play(tab, nodes, { opening, answers, path }) {
     const pass = path.slice(0, step).filter((id) => id === path[step]).length;
     const answer = [answers[path[step]]].flat()[pass];
     if (answer) turns.push(await tab.say(answer));
-    if ((await locate(step)) === step) await tab.press(button(route[step], path[step + 1]));
-    step = await locate(step + 1);
+    const isStuck = (await locate(step)) === step && !(await tab.press(button(route[step], path[step + 1])));
+    step = isStuck ? -1 : await locate(step + 1);
   }
   return { turns, arrived: step >= 0 };
 }

@@ -52,12 +52,18 @@ export class Tab {
     return this.page.evaluate(() => /** @type {Probed} */ (window).probe.turn);
   }
 
-  /** @param {string} name */
+  /**
+   * Returns false if there is no such button, as when a warning holds the options back.
+   * @param {string} name
+   */
   async press(name) {
     // Below a guess, a button quotes its option.
     const quoting = this.page.locator(".offer").getByRole("button", { name: `“${name}”` });
-    await this.page.getByRole("button", { name, exact: true }).or(quoting).last().click();
+    const button = this.page.getByRole("button", { name, exact: true }).or(quoting).or(this.page.locator(".offer button:has(img)", { hasText: name }));
+    if ((await button.count()) === 0) return false;
+    await button.last().click();
     await this.page.locator(SELECTORS.settledLog).waitFor();
+    return true;
   }
 
   /** What can be seen of it: folded explanations are left out. */

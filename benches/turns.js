@@ -36,7 +36,7 @@ export async function turns(browser) {
  */
 async function playAll(browser, origin, stage, pauseMs = 0) {
   const conversations = [];
-  for (const { chart, nodes, personas } of readPersonas()) {
+  for (const { chart, nodes, personas } of readPersonas().filter((_, index) => index % count("EVERY", 1) === 0)) {
     const tab = await Tab.open(browser, origin, { stage, chart });
     for (const text of WARM_UP) await tab.say(text);
     tab.pauseMs = pauseMs;
