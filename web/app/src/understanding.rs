@@ -79,7 +79,7 @@ pub async fn load(
     let (_guard, (sender, encoder_arrived)) = (CrashGuard::raise(STAGE), oneshot::channel());
     let encoder = async {
         let (sender, missing) = (Cell::new(Some(sender)), Cell::new(manifest.encoder.download_bytes()));
-        let announce = || drop(sender.take().map(|sender| sender.send(())));
+        let announce = || _ = sender.take().map(|sender| sender.send(()));
         let (prepared, worker) = join(before, start_worker(CPU, |count| meter.add(count))).await;
         let worker = Rc::new(prepared.map_err(ModelError).and(worker)?);
         let on_bytes = |count| {
