@@ -67,6 +67,11 @@ fn the_models_come_in_the_order_of_need_and_each_stage_keeps_to_its_budget() {
     println!("Bytes until a first reply: {first_reply}, and until the small reader works: {small}");
     println!("The larger reader: {larger}, GPT-2: {gpt2}");
     assert!(first_reply <= 16 * MB && small <= 36 * MB && larger <= 65 * MB && gpt2 <= 40 * MB);
+    assert!([first_reply, small, larger, gpt2].iter().all(|&bytes| bytes >= 10 * MB));
+    // A press on the first screen waits for these.
+    let charts = BTreeSet::from_iter(paths.iter().filter(|path| path.starts_with("charts/")));
+    let charts: usize = charts.into_iter().map(|path| gzipped(path)).sum();
+    assert!(charts <= MB / 2, "{charts}");
 }
 
 #[test]
