@@ -210,10 +210,7 @@ impl Store {
     }
 
     pub fn remember(&self, name: &str, bytes: &[u8]) {
-        let path = self.folder.join(name);
-        if let Err(error) = write_whole(&path, &[bytes, &Sha256::digest(bytes)].concat()) {
-            eprintln!("warning: {error:#}, so the next start is slow too");
-        }
+        keep_or_warn(&self.folder.join(name), &[bytes, &Sha256::digest(bytes)].concat());
     }
 
     /// The file's bytes, from the folder if they are right there, and otherwise from `make`.
@@ -227,11 +224,15 @@ impl Store {
         let bytes = make()?;
         let actual = hash(&bytes);
         ensure!(actual == sha256, "{name} has the SHA-256 hash {actual}, but {sha256} is pinned; it was not kept");
-        // A folder that can only be read may still hold what this is made from.
-        if let Err(error) = write_whole(&path, &bytes) {
-            eprintln!("warning: {error:#}, so the next start is slow too");
-        }
+        keep_or_warn(&path, &bytes);
         Ok(bytes)
+    }
+}
+
+/// The bytes can be made again, so a folder that can only be read costs time and stops nothing.
+fn keep_or_warn(path: &Path, bytes: &[u8]) {
+    if let Err(error) = write_whole(path, bytes) {
+        eprintln!("warning: {error:#}, so the next start is slow too");
     }
 }
 
